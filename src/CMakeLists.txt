@@ -1,8 +1,26 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cxx)
-add_library(VesselTubes STATIC ${sources})
-target_include_directories(VesselTubes PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_include_directories(VesselTubes SYSTEM PUBLIC ${ITK_INCLUDE_DIRS})
-target_link_libraries(VesselTubes PUBLIC ${ITKCommon_LIBRARIES} PRIVATE hwy::hwy)
+# Static in every kind of build: the core's plain C++ interface has no export macros.
+if(itk-module STREQUAL "VesselTubes")
+  itk_module_add_library(VesselTubes ${sources})
+else()
+  add_library(VesselTubes STATIC ${sources})
+  # The installed package finds ITK anew, wherever it is then.
+  target_link_libraries(VesselTubes PUBLIC "$<BUILD_INTERFACE:${ITK_LIBRARIES}>")
+endif()
+target_compile_features(VesselTubes PUBLIC cxx_std_17)
+target_include_directories(VesselTubes
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(VesselTubes SYSTEM PUBLIC "$<BUILD_INTERFACE:${ITK_INCLUDE_DIRS}>")
+
+if(hwy_FOUND)
+  target_link_libraries(VesselTubes PRIVATE hwy::hwy)
+else()
+  # A fetched Highway becomes part of the library, so that there is nothing more to install.
+  target_sources(VesselTubes PRIVATE $<TARGET_OBJECTS:hwy>)
+  target_include_directories(VesselTubes SYSTEM PRIVATE $<TARGET_PROPERTY:hwy,INTERFACE_INCLUDE_DIRECTORIES>)
+  target_compile_definitions(VesselTubes PRIVATE $<TARGET_PROPERTY:hwy,INTERFACE_COMPILE_DEFINITIONS>)
+  add_dependencies(VesselTubes hwy)
+endif()
 
 # One target of each x86 vector width is enough; the others only lengthen the build.
 target_compile_definitions(VesselTubes PRIVATE

@@ -1,0 +1,171 @@
+#ifndef itkVesselImageFilterBase_hxx
+#define itkVesselImageFilterBase_hxx
+
+#include <algorithm>
+#include <new>
+#include <stdexcept>
+
+namespace itk {
+
+template <typename TInputImage, typename TOutputImage>
+VesselImageFilterBase<TInputImage, TOutputImage>::VesselImageFilterBase() {
+  this->AddOptionalInputName("MaskImage", 1);
+}
+
+template <typename TInputImage, typename TOutputImage>
+vesseltubes::Pixels VesselImageFilterBase<TInputImage, TOutputImage>::InputPixels(
+    const VesselGrid& grid) const {
+  using SampleType = typename NumericTraits<typename TInputImage::PixelType>::ValueType;
+  static_assert(std::is_arithmetic_v<SampleType> && sizeof(SampleType) <= 8, "Unsupported pixel type");
+  const TInputImage* input = this->GetInput();
+  return {input->GetBufferPointer(), vesseltubes::sampleTypeOf<SampleType>(),
+          static_cast<int>(input->GetNumberOfComponentsPerPixel()),
+          grid.ToGridRegion(input->GetBufferedRegion()).size, grid.GetSpacing()};
+}
+
+template <typename TInputImage, typename TOutputImage>
+vesseltubes::MaskView VesselImageFilterBase<TInputImage, TOutputImage>::MaskPixels(
+    const VesselGrid& grid) const {
+  const MaskImageType* mask = this->GetMaskImage();
+  if (mask == nullptr) {
+    return {};
+  }
+  return {mask->GetBufferPointer(), grid.ToGridRegion(mask->GetBufferedRegion()).size, grid.GetSpacing()};
+}
+
+template <typename TInputImage, typename TOutputImage>
+void VesselImageFilterBase<TInputImage, TOutputImage>::WriteMask(vesseltubes::MaskView mask,
+                                                                 TOutputImage* output) const {
+  std::transform(
+      mask.begin(), mask.end(), output->GetBufferPointer(),
+      [marked = m_ForegroundValue](std::uint8_t value) { return value != 0 ? marked : OutputPixelType{}; });
+}
+
+template <typename TInputImage, typename TOutputImage>
+void VesselImageFilterBase<TInputImage, TOutputImage>::AddTubeTreeOutput(
+    ProcessObject::DataObjectPointerArraySizeType index) {
+  m_TubeTreeIndex = index;
+  this->SetNumberOfRequiredOutputs(index + 1);
+  this->SetNthOutput(index, this->MakeOutput(index));
+}
+
+template <typename TInputImage, typename TOutputImage>
+DataObject::Pointer VesselImageFilterBase<TInputImage, TOutputImage>::MakeOutput(
+    ProcessObject::DataObjectPointerArraySizeType index) {
+  if (index > 0 && index == m_TubeTreeIndex) {
+    return NewTubeGroup(std::integral_constant<unsigned int, ImageDimension>{}).GetPointer();
+  }
+  return Superclass::MakeOutput(index);
+}
+
+template <typename TInputImage, typename TOutputImage>
+std::vector<TOutputImage*> VesselImageFilterBase<TInputImage, TOutputImage>::ImageOutputs() {
+  std::vector<TOutputImage*> images;
+  for (const auto& output : this->GetIndexedOutputs()) {
+    if (auto* image = dynamic_cast<TOutputImage*>(output.GetPointer())) {
+      images.push_back(image);
+    }
+  }
+  return images;
+}
+
+template <typename TInputImage, typename TOutputImage>
+bool VesselImageFilterBase<TInputImage, TOutputImage>::InputsChanged() const {
+  const auto isNewer = [known = m_KnownInputsTime.GetMTime()](const DataObject* input) {
+    return input != nullptr && std::max(input->GetMTime(), input->GetPipelineMTime()) > known;
+  };
+  const auto inputs = this->ImageInputs();
+  return inputs != m_KnownInputs || std::any_of(inputs.begin(), inputs.end(), isNewer);
+}
+
+// ITK calls this whenever anything upstream has changed. Its own version cannot describe a tube tree.
+template <typename TInputImage, typename TOutputImage>
+void VesselImageFilterBase<TInputImage, TOutputImage>::GenerateOutputInformation() {
+  if (this->InputsChanged()) {
+    m_KnownInputs.clear();
+    this->Forget();
+  }
+  const TInputImage* input = this->GetInput();
+  const auto& region = input->GetLargestPossibleRegion();
+  if (region.GetNumberOfPixels() == 0) {
+    itkExceptionMacro("the image has no pixels");
+  }
+  constexpr unsigned int mostChannels = 4;
+  if (const unsigned int channels = input->GetNumberOfComponentsPerPixel(); channels > mostChannels) {
+    itkExceptionMacro("the image has " << channels << " channels; it must be grey, RGB or RGBA");
+  }
+  if (const MaskImageType* mask = this->GetMaskImage(); mask && mask->GetLargestPossibleRegion() != region) {
+    const auto& other = mask->GetLargestPossibleRegion();
+    itkExceptionMacro("the mask has size " << other.GetSize() << " from index " << other.GetIndex()
+                                           << ", but the image has size " << region.GetSize()
+                                           << " from index " << region.GetIndex());
+  }
+  for (TOutputImage* output : this->ImageOutputs()) {
+    output->CopyInformation(input);
+  }
+}
+
+template <typename TInputImage, typename TOutputImage>
+void VesselImageFilterBase<TInputImage, TOutputImage>::EnlargeOutputRequestedRegion(DataObject* output) {
+  output->SetRequestedRegionToLargestPossibleRegion();
+}
+
+// The tube tree has no region: whoever asks for it asks for everything.
+template <typename TInputImage, typename TOutputImage>
+void VesselImageFilterBase<TInputImage, TOutputImage>::GenerateOutputRequestedRegion(DataObject* output) {
+  const auto* asked = dynamic_cast<const TOutputImage*>(output);
+  for (TOutputImage* image : this->ImageOutputs()) {
+    image->SetRequestedRegion(asked ? asked->GetRequestedRegion() : image->GetLargestPossibleRegion());
+  }
+}
+
+template <typename TInputImage, typename TOutputImage>
+void VesselImageFilterBase<TInputImage, TOutputImage>::GenerateInputRequestedRegion() {
+  this->ProcessObject::GenerateInputRequestedRegion();
+}
+
+template <typename TInputImage, typename TOutputImage>
+void VesselImageFilterBase<TInputImage, TOutputImage>::GenerateData() {
+  const vesseltubes::Execution execution{
+      std::min(this->GetNumberOfWorkUnits(), this->GetMultiThreader()->GetMaximumNumberOfThreads()),
+      [this](float share) {
+        this->UpdateProgress(share);
+        if (this->GetAbortGenerateData()) {
+          throw ProcessAborted(__FILE__, __LINE__);
+        }
+      }};
+  // Half-written pixels must not pass for a result at the next Update().
+  const auto discardOutputs = [this] {
+    for (TOutputImage* output : this->ImageOutputs()) {
+      output->ReleaseData();
+    }
+  };
+  try {
+    execution.report(0);
+    this->AllocateOutputs();
+    this->Compute(execution);
+    this->UpdateProgress(1);
+  } catch (const ExceptionObject&) {
+    discardOutputs();
+    throw;
+  } catch (const std::bad_alloc&) {
+    discardOutputs();
+    throw MemoryAllocationError(__FILE__, __LINE__, "there is not enough memory for this image",
+                                ITK_LOCATION);
+  } catch (const std::exception& error) {
+    discardOutputs();
+    throw ExceptionObject(__FILE__, __LINE__, error.what(), this->GetNameOfClass());
+  }
+  m_KnownInputs = this->ImageInputs();
+  m_KnownInputsTime.Modified();
+}
+
+template <typename TInputImage, typename TOutputImage>
+void VesselImageFilterBase<TInputImage, TOutputImage>::PrintSelf(std::ostream& os, Indent indent) const {
+  Superclass::PrintSelf(os, indent);
+  os << indent << "ForegroundValue: " << +m_ForegroundValue << '\n';
+}
+
+}  // namespace itk
+
+#endif

@@ -1,0 +1,80 @@
+#include "itkVesselGrid.h"
+
+#include <cmath>
+#include <limits>
+
+namespace itk {
+
+template <unsigned int VDimension>
+void VesselGrid::Initialize(const ImageBase<VDimension>& image, bool useSpacing) {
+  const auto& region = image.GetLargestPossibleRegion();
+  // Moving an axis of one voxel to the end leaves the order of the voxels in memory as it is.
+  if (VDimension == 3 && region.GetSize(VDimension - 1) > 1) {
+    if (region.GetSize(1) == 1) {
+      m_GridAxis = {0, 2, 1};
+    } else if (region.GetSize(0) == 1) {
+      m_GridAxis = {2, 0, 1};
+    }
+  }
+  for (unsigned int axis = 0; axis < VDimension; ++axis) {
+    m_Start[axis] = region.GetIndex(axis);
+    if (region.GetSize(axis) > static_cast<SizeValueType>(std::numeric_limits<int>::max())) {
+      itkGenericExceptionMacro("the image is too large: " << region.GetSize());
+    }
+  }
+  m_Size = ToGridRegion(region).size;
+
+  Point<double, VDimension> origin;
+  image.TransformIndexToPhysicalPoint(region.GetIndex(), origin);
+  const bool physical = useSpacing && IsVolume();
+  const int usedAxes = IsVolume() ? 3 : 2;
+  double unitContent = 1;
+  m_ToPhysical = m_ToGrid = {};
+  m_ToPhysical[2][2] = m_ToGrid[2][2] = VDimension == 2 ? 1 : 0;
+  for (unsigned int axis = 0; axis < VDimension; ++axis) {
+    const int gridAxis = m_GridAxis[axis];
+    const double spacing = image.GetSpacing()[axis];
+    const double unit = physical ? 1 : spacing;
+    m_Origin[axis] = origin[axis];
+    m_Spacing[gridAxis] = physical ? static_cast<float>(spacing) : 1;
+    unitContent *= gridAxis < usedAxes ? unit : 1;
+    for (unsigned int world = 0; world < VDimension; ++world) {
+      m_ToPhysical[world][gridAxis] = image.GetDirection()(world, axis) * unit;
+      m_ToGrid[gridAxis][world] = image.GetInverseDirection()(axis, world) / unit;
+    }
+  }
+  m_UnitLength = IsVolume() ? std::cbrt(unitContent) : std::sqrt(unitContent);
+}
+
+VesselGrid::VesselGrid(const ImageBase<2>& image, bool useSpacing) {
+  Initialize(image, useSpacing);
+}
+
+VesselGrid::VesselGrid(const ImageBase<3>& image, bool useSpacing) {
+  Initialize(image, useSpacing);
+}
+
+Point<double, 3> VesselGrid::ToPhysical(vesseltubes::Vec3 position) const {
+  Point<double, 3> point;
+  for (int world = 0; world < 3; ++world) {
+    const auto& row = m_ToPhysical[world];
+    point[world] = m_Origin[world] + row[0] * position.x + row[1] * position.y + row[2] * position.z;
+  }
+  return point;
+}
+
+vesseltubes::Vec3 VesselGrid::ToGrid(const Point<double, 3>& point) const {
+  // A photograph's plane takes in whatever lies off it.
+  const int usedAxes = m_Size.z == 1 ? 2 : 3;
+  vesseltubes::Vec3 position;
+  for (int axis = 0; axis < usedAxes; ++axis) {
+    double sum = 0;
+    for (int world = 0; world < 3; ++world) {
+      sum += m_ToGrid[axis][world] * (point[world] - m_Origin[world]);
+    }
+    position[axis] = static_cast<float>(sum);
+  }
+  return position;
+}
+
+}  // namespace itk
