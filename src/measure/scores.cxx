@@ -55,7 +55,8 @@ Scores scoreMask(MaskView result, MaskView truth, MaskView field, const Executio
 
   std::array<std::optional<double>, 2> shares;
   parallelFor(execution, 2, [&](std::int64_t i) {
-    shares[i] = i == 0 ? skeletonShareInside(truth, result, field) : skeletonShareInside(result, truth, field);
+    shares[i] =
+        i == 0 ? skeletonShareInside(truth, result, field) : skeletonShareInside(result, truth, field);
   });
   scores.centreLineRecall = shares[0];
   if (shares[0] || shares[1]) {

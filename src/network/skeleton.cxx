@@ -43,7 +43,7 @@ constexpr bool isRemovableCube(Cube cube) {
                       [](Cube c) { return alongX(c) | alongY(c) | alongZ(c); });
 }
 
-constexpr auto kRemovableInSlice = [] {
+const auto kRemovableInSlice = [] {
   std::array<bool, 1 << kSliceBits> table{};
   for (Cube slice = 0; slice < table.size(); ++slice) {
     table[slice] = isRemovableCube(slice << kSliceBits);
@@ -182,9 +182,9 @@ void Skeleton::removeCorners() {
 }
 
 void Skeleton::dropRemoved() {
-  voxels_.erase(
-      std::remove_if(voxels_.begin(), voxels_.end(), [this](Voxel voxel) { return padded_.data[voxel] == 0; }),
-      voxels_.end());
+  voxels_.erase(std::remove_if(voxels_.begin(), voxels_.end(),
+                               [this](Voxel voxel) { return padded_.data[voxel] == 0; }),
+                voxels_.end());
 }
 
 }  // namespace vesseltubes

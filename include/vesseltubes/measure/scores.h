@@ -14,7 +14,8 @@ struct Scores {
   std::optional<double> centreLineRecall;
 };
 
-/// Scores the voxels inside `field`, or all where it is empty. Throws std::invalid_argument for unequal sizes.
+/// Scores the voxels inside `field`, or all where it is empty. Throws std::invalid_argument for unequal
+/// sizes.
 Scores scoreMask(MaskView result, MaskView truth, MaskView field, const Execution& execution);
 
 }  // namespace vesseltubes

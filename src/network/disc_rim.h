@@ -1,0 +1,19 @@
+#pragma once
+
+#include <vector>
+
+#include "vesseltubes/pixels.h"
+#include "vesseltubes/vessel_tree.h"
+
+namespace vesseltubes {
+
+struct Rim {
+  Disc disc;
+  /// From -1 to 1: how much of the circle is brighter inside than outside.
+  float strength = 0;
+};
+
+/// The circle of a disc's size, centred near `guess`, that best follows the edge of something bright.
+Rim bestRimNear(Vec3 guess, const Pixels& photograph, MaskView field, float fieldDiameter);
+
+}  // namespace vesseltubes

@@ -1,0 +1,100 @@
+#pragma once
+
+#include <array>
+#include <vector>
+
+#include "vesseltubes/vessel_tree.h"
+
+namespace vesseltubes {
+
+/// One end of an edge: twice the edge's number, plus one for its last point.
+using Arm = int;
+
+inline int edgeOf(Arm arm) {
+  return arm / 2;
+}
+inline bool isLastEnd(Arm arm) {
+  return arm % 2 == 1;
+}
+inline Arm otherEnd(Arm arm) {
+  return arm ^ 1;
+}
+
+/// A vessel just clear of a junction, where its line can be trusted.
+struct Heading {
+  Vec3 position;
+  /// Away from the junction.
+  Vec3 direction;
+  float radius = 0;
+};
+
+/// In radians: 0 where one vessel runs straight on into the other.
+float bendBetween(const Heading& a, const Heading& b);
+
+/// Stretches of centre line, and the nodes where they meet or end.
+class Graph {
+ public:
+  explicit Graph(float voxelSize) : voxelSize_(voxelSize) {}
+
+  float voxelSize() const { return voxelSize_; }
+  /// The distance between the points of a vessel of this radius.
+  float stepFor(float radius) const;
+
+  int nodeCount() const { return static_cast<int>(arms_.size()); }
+  /// With those that were removed.
+  int edgeCount() const { return static_cast<int>(edges_.size()); }
+  bool exists(int edge) const { return !edges_[edge].points.empty(); }
+  const std::vector<Arm>& armsAt(int node) const { return arms_[node]; }
+  int degree(int node) const { return static_cast<int>(arms_[node].size()); }
+  int nodeOf(Arm arm) const { return edges_[edgeOf(arm)].nodes[arm % 2]; }
+  const CentreLine& points(int edge) const { return edges_[edge].points; }
+  float length(int edge) const { return edges_[edge].length; }
+  const CentrePoint& tip(Arm arm) const {
+    return isLastEnd(arm) ? points(edgeOf(arm)).back() : points(edgeOf(arm)).front();
+  }
+  /// The edge's points, starting at this arm.
+  CentreLine pointsFrom(Arm arm) const;
+
+  /// How far along its arms a node's vessels overlap and disturb each other's lines.
+  float zoneOf(int node) const;
+  Heading headingOf(Arm arm) const;
+
+  int addNode();
+  int addEdge(CentreLine points, int firstNode, int lastNode);
+  void removeEdge(int edge);
+  void moveArm(Arm arm, int node);
+  /// Removes an edge and makes its two nodes one, which it returns.
+  int contract(int edge);
+  /// Makes one edge of two that meet, without the points within `zone` of the joint.
+  void join(Arm a, Arm b, float zone);
+
+ private:
+  struct Edge {
+    CentreLine points;
+    std::array<int, 2> nodes;
+    float length = 0;
+  };
+
+  void detach(Arm arm);
+
+  float voxelSize_;
+  std::vector<Edge> edges_;
+  std::vector<std::vector<Arm>> arms_;
+};
+
+/// Drops the points within `reach` of the line's last one, but less than half of the line.
+void trimEnd(CentreLine& line, float reach);
+
+/// Appends `next` to `line`, without the points within `zone` of the joint.
+void splice(CentreLine& line, CentreLine next, float zone);
+
+/// Cuts the lines where they touch, cross or end at each other.
+Graph graphOfLines(const std::vector<CentreLine>& lines, float voxelSize);
+
+/// Takes out spurs and slits and lets vessels run on through crossings, which leaves branchings and ends.
+void resolveJunctions(Graph& graph);
+
+/// A sharper bend than this, in radians, is two vessels that touch rather than one that turns.
+inline constexpr float kMaxBend = 1.9F;
+
+}  // namespace vesseltubes
