@@ -1,6 +1,7 @@
 #include "vesseltubes/pixels.h"
 
 #include <cmath>
+#include <limits>
 #include <stdexcept>
 
 namespace vesseltubes {
@@ -17,17 +18,27 @@ void convertRow(const Pixels& pixels, std::int64_t offset, int count, float* out
   };
   if (pixels.channels == 1) {
     convert(std::integral_constant<int, 1>{});
+  } else if (pixels.channels == 3) {
+    convert(std::integral_constant<int, 3>{});
   } else {
     convert(pixels.channels);
   }
   if constexpr (std::is_floating_point_v<T>) {
-    if (std::count_if(out, out + count, [](float value) { return !std::isfinite(value); }) > 0) {
-      throw std::invalid_argument("the image has pixels that are NaN or infinite");
-    }
+    requireFinite({out, {count, 1, 1}});
   }
 }
 
 }  // namespace
+
+void requireFinite(FloatView image) {
+  int flaws = 0;
+  for (const float value : image) {
+    flaws |= std::abs(value) <= std::numeric_limits<float>::max() ? 0 : 1;
+  }
+  if (flaws != 0) {
+    throw std::invalid_argument("the image has pixels that are NaN or infinite");
+  }
+}
 
 void readRow(const Pixels& pixels, int channel, Index3 first, int count, float* out) {
   // In the order of SampleType.

@@ -39,6 +39,9 @@ Pixels pixelsOf(const ImageView<T>& image) {
   return {image.data, sampleTypeOf<std::remove_const_t<T>>(), 1, image.size, image.spacing};
 }
 
+/// Throws std::invalid_argument where a voxel is NaN or infinite.
+void requireFinite(FloatView image);
+
 /// Converts `count` samples of one channel to float, from voxel `first` along x.
 /// Throws std::invalid_argument where one is NaN or infinite.
 void readRow(const Pixels& pixels, int channel, Index3 first, int count, float* out);

@@ -1,0 +1,102 @@
+#include "plan.h"
+
+#include "numerics/grid.h"
+#include "numerics/resample.h"
+
+namespace vesseltubes {
+namespace {
+
+/// What `probeVessels` finds in a typical retina at scale 1, in pixels.
+constexpr float kReferenceRadius = 2.4F;
+/// The vessels' widths overrule the field's size when they differ by more than this factor, as in a
+/// wide-field camera.
+constexpr float kScaleTolerance = 1.7F;
+/// Small photographs are enlarged to working voxels of no less than this many pixels.
+constexpr float kLeastVoxelSize = 0.5F;
+/// Without a round field, scales from 1 to this are considered.
+constexpr float kGreatestScale = 10;
+/// A colour photograph has dark vessels unless its lines are clearly bright: lesions and reflections are
+/// bright too.
+constexpr float kBrightInColour = 0.6F, kBrightInGrey = 0.1F, kBrightInVolume = -0.2F;
+
+float scaleOf(const Survey& survey, Polarity polarity) {
+  const float fromWidths =
+      (polarity == Polarity::Bright ? survey.probe.brightRadius : survey.probe.darkRadius) / kReferenceRadius;
+  if (survey.fieldDiameter <= 0) {
+    return std::clamp(fromWidths, 1.0F, kGreatestScale);
+  }
+  const float fromField = survey.fieldDiameter / kReferenceDiameter;
+  return fromWidths > 0 ? std::clamp(fromField, fromWidths / kScaleTolerance, fromWidths * kScaleTolerance)
+                        : fromField;
+}
+
+float voxelSizeForPhotograph(float scale, Method method) {
+  // Large photographs show thinner vessels than small ones, so the default method keeps a part of their
+  // detail.
+  const float size = method == Method::Tubes && scale > 1 ? std::pow(scale, 0.85F) : scale;
+  // Resampling by a little would only blur.
+  return std::abs(size - 1) < 0.12F ? 1 : std::max(size, kLeastVoxelSize);
+}
+
+void applyChoices(const JobOptions& options, Plan& plan) {
+  StageOptions& stages = plan.stages;
+  stages.clahe.brightVessels = stages.contrast.brightVessels = stages.difference.brightVessels =
+      plan.polarity == Polarity::Bright;
+  stages.tubes.seed = options.seed;
+  stages.segment.sensitivity = options.sensitivity;
+  stages.difference.variant = options.variant;
+  stages.difference.vesselShare *= std::pow(2.0, 2 * options.sensitivity - 1);
+  if (options.maxRadius > 0) {
+    // Narrower tubes cannot be told apart by their shape; their radii come from their profiles.
+    const double greatest = std::max(options.maxRadius / plan.voxelSize, stages.tubes.minRadius);
+    stages.tubes.minRadius = std::max(options.minRadius / plan.voxelSize, stages.tubes.minRadius);
+    stages.tubes.maxRadius = greatest;
+  }
+  for (const auto& [name, value] : options.overrides) {
+    setParameter(stages, name, value);
+  }
+}
+
+}  // namespace
+
+Survey surveyImage(const Pixels& image, MaskView field, const Execution& execution) {
+  Survey survey;
+  survey.fieldDiameter = roundFieldDiameter(field);
+  const float voxel = meanSpacing(image.size, image.spacing);
+  const float fromField = survey.fieldDiameter / kReferenceDiameter;
+  // A volume needs only its polarity, which its wider tubes show.
+  const float finest = isVolume(image.size) ? 1.5F * voxel : std::max(1.0F, fromField);
+  const float greatestScale = isVolume(image.size) ? voxel : fromField > 0 ? 2 * fromField : kGreatestScale;
+  const FloatImage grey = resample(image, sizeForVoxels(image.size, image.spacing, finest), execution);
+  survey.probe = probeVessels(grey, field, greatestScale * kReferenceRadius * 1.4F, execution);
+  return survey;
+}
+
+Plan planJob(const Pixels& image, const Survey& survey, const JobOptions& options) {
+  const bool inVolume = isVolume(image.size);
+  Plan plan;
+  plan.stages = presetOf(options.method, inVolume);
+  const float brightFrom = inVolume ? kBrightInVolume : image.channels >= 3 ? kBrightInColour : kBrightInGrey;
+  plan.polarity = options.polarity != Polarity::Auto     ? options.polarity
+                  : survey.probe.brightness > brightFrom ? Polarity::Bright
+                                                         : Polarity::Dark;
+
+  const auto fromRadius = static_cast<float>(options.maxRadius / plan.stages.tubes.maxRadius);
+  if (inVolume) {
+    plan.voxelSize = std::max(meanSpacing(image.size, image.spacing), fromRadius);
+    plan.scale = plan.voxelSize / meanSpacing(image.size, image.spacing);
+    plan.detailSize = image.size;
+  } else {
+    plan.scale = fromRadius > 0 ? std::max(1.0F, fromRadius) : scaleOf(survey, plan.polarity);
+    plan.voxelSize = voxelSizeForPhotograph(plan.scale, options.method);
+    const float detail = options.method == Method::Tubes
+                             ? std::max(plan.voxelSize / 2.0F, std::min(1.0F, plan.voxelSize))
+                             : plan.voxelSize;
+    plan.detailSize = sizeForVoxels(image.size, image.spacing, detail);
+  }
+  plan.workingSize = sizeForVoxels(image.size, image.spacing, plan.voxelSize);
+  applyChoices(options, plan);
+  return plan;
+}
+
+}  // namespace vesseltubes

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "tubes/energy.h"
+#include "vesseltubes/vessel_tree.h"
+
+namespace vesseltubes {
+
+/// Joins tubes whose ends are each other's best continuation. A point's contrast is over the threshold.
+std::vector<CentreLine> chainTubes(const std::vector<PlacedTube>& tubes, float contrastThreshold);
+
+/// A point of another line that an end touches.
+struct Touch {
+  int line = -1, point = 0;
+};
+
+/// For both ends of each line, the nearest point of another line whose wall is within `reach` ahead.
+std::vector<std::array<Touch, 2>> findTouches(const std::vector<CentreLine>& lines, float reach);
+
+/// Makes each line the child of one that it touches, outward from the largest of each connected group.
+VesselTree linkChains(const std::vector<CentreLine>& chains);
+
+}  // namespace vesseltubes

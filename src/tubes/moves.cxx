@@ -1,0 +1,165 @@
+#include "tubes/moves.h"
+
+namespace vesseltubes {
+namespace {
+
+/// An end with less cover than a good branch has may still grow.
+constexpr int kGrowingCover = kFullCover * 6 / 10;
+
+}  // namespace
+
+Moves::Moves(const Configuration& tubes, const TubeNetworkOptions& options, bool inVolume, Random& random)
+    : tubes_(tubes), options_(options), inVolume_(inVolume), random_(random) {}
+
+Vec3 Moves::across(Vec3 direction) {
+  const Vec3 any = random_.bellVector(inVolume_);
+  return any - direction * dot(any, direction);
+}
+
+float Moves::nearbyRadius(float radius, float spread) {
+  return std::clamp(radius * (1 + spread * random_.bell()), static_cast<float>(options_.minRadius),
+                    static_cast<float>(options_.maxRadius));
+}
+
+float Moves::anyLength() {
+  return 2 * random_.between(static_cast<float>(options_.minHalfLength),
+                             static_cast<float>(options_.maxHalfLength));
+}
+
+std::optional<Moves::End> Moves::joinedTo(int index, int end) const {
+  std::optional<End> best;
+  float bestQuality = 0;
+  const Tube& tube = tubes_[index];
+  tubes_.forEachNear(tube, [&](int other) {
+    const float quality = other == index ? 0 : jointQuality(tube, end, tubes_[other]);
+    if (quality > bestQuality) {
+      bestQuality = quality;
+      best = End{other, dot(tube.ends[end] - tubes_[other].centre, tubes_[other].direction) > 0 ? 1 : 0};
+    }
+  });
+  return best;
+}
+
+std::optional<Moves::End> Moves::facingFreeEnd(int index, int end) const {
+  constexpr float kLeastCosine = 0.7F;
+  std::optional<End> best;
+  auto shortest = static_cast<float>(2 * options_.maxHalfLength);
+  const Tube& tube = tubes_[index];
+  for (int other = 0; other < tubes_.size(); ++other) {
+    for (int otherEnd = 0; otherEnd < 2; ++otherEnd) {
+      if (tubes_[other].cover[otherEnd] >= kGrowingCover) {
+        continue;
+      }
+      const Vec3 gap = tubes_[other].ends[otherEnd] - tube.ends[end];
+      const float length = norm(gap);
+      if (length < shortest && dot(gap, tube.outward(end)) > kLeastCosine * length &&
+          dot(gap, tubes_[other].outward(otherEnd)) < -kLeastCosine * length) {
+        shortest = length;
+        best = End{other, otherEnd};
+      }
+    }
+  }
+  return best;
+}
+
+Proposal Moves::birth(const BirthSite& site) {
+  const Vec3 half = normalized(site.direction + across(site.direction) * 0.07F) * (0.5F * anyLength());
+  const Tube tube(site.position - half, site.position + half, nearbyRadius(site.radius, 0.2F));
+  Proposal proposal;
+  bool blocked = false;
+  tubes_.forEachNear(tube, [&](int other) {
+    if (!blocked && collides(overlapLength(tube, tubes_[other]), tube, tubes_[other], options_)) {
+      // Only a clearly wider tube may take others' place: a wide vessel can be mistaken for two thin ones.
+      blocked = other < tubes_.firstOwn() || proposal.removedCount == Proposal::kMost ||
+                tube.radius < 1.3F * tubes_[other].radius;
+      if (!blocked) {
+        proposal.remove(other);
+      }
+    }
+  });
+  return blocked ? Proposal() : proposal.add(tube);
+}
+
+Proposal Moves::death(int index) const {
+  return Proposal().remove(index);
+}
+
+Proposal Moves::grow(int index, int end) {
+  const PlacedTube& tube = tubes_[index];
+  const Vec3 from = tube.ends[end];
+  if (const auto facing = random_.uniform() < 0.4F ? facingFreeEnd(index, end) : std::nullopt) {
+    const Tube& other = tubes_[facing->index];
+    const Vec3 to = other.ends[facing->end];
+    return distance(from, to) < 2 * options_.minHalfLength
+               ? Proposal().remove(index).add({tube.ends[1 - end], to, tube.radius})
+               : Proposal().add({from, to, 0.5F * (tube.radius + other.radius)});
+  }
+  const Vec3 direction = normalized(tube.outward(end) + across(tube.direction) * 0.3F);
+  const float length = anyLength();
+  return Proposal().add({from, from + direction * length, nearbyRadius(tube.radius, 0.1F)});
+}
+
+Proposal Moves::moveEnd(int index, int end) {
+  const Tube& tube = tubes_[index];
+  const Vec3 sideways = across(tube.direction) * (0.5F + 0.1F * tube.radius);
+  Vec3 to = tube.ends[end] + sideways + tube.direction * (1.5F * random_.bell());
+  Proposal proposal;
+  if (const auto joined = joinedTo(index, end)) {
+    const Tube& other = tubes_[joined->index];
+    if (joined->index >= tubes_.firstOwn()) {
+      proposal.remove(joined->index).add({other.ends[1 - joined->end], to, other.radius});
+    } else {
+      to = other.ends[joined->end];
+    }
+  }
+  return proposal.remove(index).add({tube.ends[1 - end], to, tube.radius});
+}
+
+Proposal Moves::resize(int index) {
+  const Tube& tube = tubes_[index];
+  const float radius = nearbyRadius(tube.radius, 0.2F);
+  // About as far as keeps one wall in place.
+  const Vec3 shift = across(tube.direction) * (0.7F * (radius - tube.radius));
+  return Proposal().remove(index).add({tube.ends[0] + shift, tube.ends[1] + shift, radius});
+}
+
+Proposal Moves::split(int index) {
+  const Tube& tube = tubes_[index];
+  const Vec3 along = lerp(tube.ends[0], tube.ends[1], random_.between(0.35F, 0.65F));
+  const Vec3 joint = along + across(tube.direction) * (0.08F * tube.length);
+  return Proposal()
+      .remove(index)
+      .add({tube.ends[0], joint, tube.radius})
+      .add({joint, tube.ends[1], tube.radius});
+}
+
+Proposal Moves::merge(int index, int end) const {
+  const auto joined = joinedTo(index, end);
+  if (!joined || joined->index < tubes_.firstOwn()) {
+    return {};
+  }
+  const Tube &tube = tubes_[index], &other = tubes_[joined->index];
+  return Proposal()
+      .remove(index)
+      .remove(joined->index)
+      .add({tube.ends[1 - end], other.ends[1 - joined->end], 0.5F * (tube.radius + other.radius)});
+}
+
+Proposal Moves::anyChange() {
+  const int ownCount = tubes_.size() - tubes_.firstOwn();
+  if (ownCount == 0) {
+    return {};
+  }
+  const int index = tubes_.firstOwn() + random_.below(ownCount), end = random_.below(2);
+  if (tubes_[index].cover[end] < kGrowingCover && random_.uniform() < 0.5F) {
+    return grow(index, end);
+  }
+  const float pick = random_.uniform();
+  return pick < 0.5F    ? moveEnd(index, end)
+         : pick < 0.72F ? resize(index)
+         : pick < 0.8F  ? split(index)
+         : pick < 0.88F ? merge(index, end)
+                        : death(index);
+}
+
+}  // namespace vesseltubes

@@ -1,0 +1,61 @@
+#include "vesseltubes/tubes/tube_network.h"
+
+#include "numerics/resample.h"
+#include "tubes/chains.h"
+#include "tubes/lines.h"
+#include "tubes/raster.h"
+#include "tubes/sampler.h"
+#include "vesseltubes/parameters.h"
+
+namespace vesseltubes {
+namespace {
+
+/// Checks the options, and gives their sizes in voxels.
+TubeNetworkOptions inVoxels(TubeNetworkOptions options, float voxel) {
+  checkParameters(options);
+  if (options.minRadius > options.maxRadius || options.minHalfLength > options.maxHalfLength) {
+    throw std::invalid_argument("a tube's least radius and length must not exceed its greatest");
+  }
+  for (double* size : {&options.minHalfLength, &options.maxHalfLength, &options.minRadius, &options.maxRadius,
+                       &options.outerBand}) {
+    *size /= voxel;
+  }
+  // A tube shorter than a voxel has no direction, and a cell would hold any number of them.
+  options.minHalfLength = std::max(options.minHalfLength, 0.5);
+  options.maxHalfLength = std::max(options.maxHalfLength, 0.5);
+  return options;
+}
+
+}  // namespace
+
+VesselTree fitTubeNetwork(FloatView detection, MaskView mask, const TubeNetworkOptions& options,
+                          const Execution& execution) {
+  const float voxel = meanSpacing(detection.size, detection.spacing);
+  const TubeNetworkOptions model = inVoxels(options, voxel);
+  requireFinite(detection);
+  const Index3 size = sizeForVoxels(detection.size, detection.spacing, voxel);
+  FloatImage depth = resample(pixelsOf(detection), size, execution, 0, options.brightTubes ? 1 : -1);
+  const Vec3 spacing = depth.spacing;
+  Mask inside = resampleMask(mask, size, execution);
+  depth.spacing = inside.spacing = {1, 1, 1};
+
+  const Evidence evidence(std::move(depth), inside, model, execution.part(0, 0.4F));
+  const Annealed annealed = anneal(evidence, model, execution.part(0.4F, 1));
+  VesselTree tree = linkChains(chainTubes(annealed.tubes, static_cast<float>(options.contrastThreshold)));
+  for (Vessel& vessel : tree) {
+    rescale(vessel.points, spacing, voxel);
+  }
+  return tree;
+}
+
+void drawVessels(const VesselTree& vessels, ImageView<std::uint8_t> mask, const Execution& execution) {
+  std::fill(mask.begin(), mask.end(), 0);
+  const std::vector<CentreLine> lines = linesOf(vessels);
+  forEachVoxelNear(lines, 0, mask.size, mask.spacing, execution, [&](const NearPiece& near) {
+    if (near.distance <= radiusAt(lines, near)) {
+      mask(near.voxel.x, near.voxel.y, near.voxel.z) = 1;
+    }
+  });
+}
+
+}  // namespace vesseltubes
