@@ -2,6 +2,7 @@
 #define itkVesselGrid_h
 
 #include <array>
+#include <cstdint>
 
 #include "itkImageBase.h"
 #include "vesseltubes/geometry.h"
@@ -21,9 +22,11 @@ class VesselGrid {
   /** An empty grid whose space is physical space, for tubes that come without an image. */
   VesselGrid() = default;
 
-  /** Without `useSpacing`, a volume too has spacing 1 in the grid. */
-  explicit VesselGrid(const ImageBase<2>& image, bool useSpacing = true);
-  explicit VesselGrid(const ImageBase<3>& image, bool useSpacing = true);
+  /** A volume's spacing in the grid: its own, its own over the geometric mean, or 1. */
+  enum class Spacing : std::uint8_t { Physical, Relative, One };
+
+  explicit VesselGrid(const ImageBase<2>& image, Spacing kind = Spacing::Physical);
+  explicit VesselGrid(const ImageBase<3>& image, Spacing kind = Spacing::Physical);
 
   vesseltubes::Index3 GetSize() const { return m_Size; }
   vesseltubes::Vec3 GetSpacing() const { return m_Spacing; }
@@ -58,7 +61,7 @@ class VesselGrid {
 
  private:
   template <unsigned int VDimension>
-  void Initialize(const ImageBase<VDimension>& image, bool useSpacing);
+  void Initialize(const ImageBase<VDimension>& image, Spacing kind);
 
   using MatrixType = std::array<std::array<double, 3>, 3>;
 

@@ -2,6 +2,7 @@
 #define itkVesselImageFilterBase_h
 
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "itkImage.h"
@@ -66,6 +67,10 @@ class ITK_TEMPLATE_EXPORT VesselImageFilterBase : public ImageToImageFilter<TInp
 
   /** Writes the core's mask as 0 and ForegroundValue. It may lie in the output's own buffer. */
   void WriteMask(vesseltubes::MaskView mask, TOutputImage* output) const;
+
+  /** The same for a mask that the core draws: straight into the output's buffer, where that holds bytes. */
+  void DrawMask(const VesselGrid& grid,
+                const std::function<void(vesseltubes::ImageView<std::uint8_t>)>& draw);
 
   /** Makes output `index` the tube tree. Call it from the constructor. */
   void AddTubeTreeOutput(ProcessObject::DataObjectPointerArraySizeType index);

@@ -42,6 +42,22 @@ void VesselImageFilterBase<TInputImage, TOutputImage>::WriteMask(vesseltubes::Ma
 }
 
 template <typename TInputImage, typename TOutputImage>
+void VesselImageFilterBase<TInputImage, TOutputImage>::DrawMask(
+    const VesselGrid& grid, const std::function<void(vesseltubes::ImageView<std::uint8_t>)>& draw) {
+  TOutputImage* output = this->GetOutput();
+  const vesseltubes::Index3 size = grid.ToGridRegion(output->GetBufferedRegion()).size;
+  vesseltubes::Mask scratch;
+  vesseltubes::ImageView<std::uint8_t> mask;
+  if constexpr (std::is_same_v<OutputPixelType, std::uint8_t>) {
+    mask = {output->GetBufferPointer(), size, grid.GetSpacing()};
+  } else {
+    mask = scratch = vesseltubes::Mask(size, grid.GetSpacing());
+  }
+  draw(mask);
+  this->WriteMask(mask, output);
+}
+
+template <typename TInputImage, typename TOutputImage>
 void VesselImageFilterBase<TInputImage, TOutputImage>::AddTubeTreeOutput(
     ProcessObject::DataObjectPointerArraySizeType index) {
   m_TubeTreeIndex = index;

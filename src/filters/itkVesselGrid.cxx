@@ -6,7 +6,7 @@
 namespace itk {
 
 template <unsigned int VDimension>
-void VesselGrid::Initialize(const ImageBase<VDimension>& image, bool useSpacing) {
+void VesselGrid::Initialize(const ImageBase<VDimension>& image, Spacing kind) {
   const auto& region = image.GetLargestPossibleRegion();
   // Moving an axis of one voxel to the end leaves the order of the voxels in memory as it is.
   if (VDimension == 3 && region.GetSize(VDimension - 1) > 1) {
@@ -26,32 +26,35 @@ void VesselGrid::Initialize(const ImageBase<VDimension>& image, bool useSpacing)
 
   Point<double, VDimension> origin;
   image.TransformIndexToPhysicalPoint(region.GetIndex(), origin);
-  const bool physical = useSpacing && IsVolume();
-  const int usedAxes = IsVolume() ? 3 : 2;
-  double unitContent = 1;
+  double pixelContent = 1;
+  for (unsigned int axis = 0; axis < VDimension; ++axis) {
+    pixelContent *= IsVolume() || m_GridAxis[axis] < 2 ? image.GetSpacing()[axis] : 1;
+  }
+  const double meanSpacing = IsVolume() ? std::cbrt(pixelContent) : std::sqrt(pixelContent);
+  m_UnitLength = IsVolume() && kind == Spacing::Physical ? 1 : meanSpacing;
+
+  const bool keepsShape = IsVolume() && kind != Spacing::One;
   m_ToPhysical = m_ToGrid = {};
   m_ToPhysical[2][2] = m_ToGrid[2][2] = VDimension == 2 ? 1 : 0;
   for (unsigned int axis = 0; axis < VDimension; ++axis) {
     const int gridAxis = m_GridAxis[axis];
     const double spacing = image.GetSpacing()[axis];
-    const double unit = physical ? 1 : spacing;
+    const double unit = keepsShape ? m_UnitLength : spacing;
     m_Origin[axis] = origin[axis];
-    m_Spacing[gridAxis] = physical ? static_cast<float>(spacing) : 1;
-    unitContent *= gridAxis < usedAxes ? unit : 1;
+    m_Spacing[gridAxis] = static_cast<float>(spacing / unit);
     for (unsigned int world = 0; world < VDimension; ++world) {
       m_ToPhysical[world][gridAxis] = image.GetDirection()(world, axis) * unit;
       m_ToGrid[gridAxis][world] = image.GetInverseDirection()(axis, world) / unit;
     }
   }
-  m_UnitLength = IsVolume() ? std::cbrt(unitContent) : std::sqrt(unitContent);
 }
 
-VesselGrid::VesselGrid(const ImageBase<2>& image, bool useSpacing) {
-  Initialize(image, useSpacing);
+VesselGrid::VesselGrid(const ImageBase<2>& image, Spacing kind) {
+  Initialize(image, kind);
 }
 
-VesselGrid::VesselGrid(const ImageBase<3>& image, bool useSpacing) {
-  Initialize(image, useSpacing);
+VesselGrid::VesselGrid(const ImageBase<3>& image, Spacing kind) {
+  Initialize(image, kind);
 }
 
 Point<double, 3> VesselGrid::ToPhysical(vesseltubes::Vec3 position) const {

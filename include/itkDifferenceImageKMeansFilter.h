@@ -1,0 +1,73 @@
+#ifndef itkDifferenceImageKMeansFilter_h
+#define itkDifferenceImageKMeansFilter_h
+
+#include <memory>
+
+#include "itkVesselStreamingImageFilter.h"
+
+namespace itk {
+
+/** \class DifferenceImageKMeansFilter
+ * \brief Marks vessels by k-means on the difference between a photograph and its smoothed self.
+ *
+ * Of a colour image it takes the green channel.
+ *
+ * \ingroup VesselTubes
+ */
+template <typename TInputImage, typename TOutputImage = Image<std::uint8_t, TInputImage::ImageDimension>>
+class ITK_TEMPLATE_EXPORT DifferenceImageKMeansFilter
+    : public VesselStreamingImageFilter<TInputImage, TOutputImage> {
+ public:
+  ITK_DISALLOW_COPY_AND_MOVE(DifferenceImageKMeansFilter);
+
+  using Self = DifferenceImageKMeansFilter;
+  using Superclass = VesselStreamingImageFilter<TInputImage, TOutputImage>;
+  using Pointer = SmartPointer<Self>;
+  using ConstPointer = SmartPointer<const Self>;
+  itkNewMacro(Self);
+  itkTypeMacro(DifferenceImageKMeansFilter, VesselStreamingImageFilter);
+
+  using VariantEnum = vesseltubes::DifferenceVariant;
+
+  /** The smoothing filter, or the two whose differences are added. Default Median. */
+  void SetVariant(VariantEnum variant) { this->SetParameter("variant", static_cast<int>(variant)); }
+  VariantEnum GetVariant() const {
+    return static_cast<VariantEnum>(static_cast<int>(this->GetParameter("variant")));
+  }
+
+  /** Whether the input's vessels are brighter than their surroundings. Default off. */
+  itkVesselParameterMacro(BrightVessels, bool, "brightVessels");
+  itkBooleanMacro(BrightVessels);
+
+#ifndef ITK_WRAPPING_PARSER
+  /** All parameters at once, with sizes in pixels. */
+  void SetOptions(const vesseltubes::DifferenceOptions& options) {
+    this->UseOptions(&vesseltubes::StageOptions::difference, options);
+  }
+  vesseltubes::DifferenceOptions GetOptions() const { return this->ResolveOptions().difference; }
+#endif
+
+ protected:
+  DifferenceImageKMeansFilter() : Superclass(VesselStageSettings::Stage::Difference) {}
+  ~DifferenceImageKMeansFilter() override = default;
+
+  void Gather(const vesseltubes::ImageSource& source, const vesseltubes::Execution& execution) override {
+    m_Segmenter = vesseltubes::makeDifferenceSegmenter(source, this->ResolveOptions().difference, execution);
+  }
+
+  vesseltubes::Region InputRegion(const vesseltubes::Region& output) const override {
+    return m_Segmenter->inputRegion(output);
+  }
+
+  void ComputeRegion(const vesseltubes::Patch& input, const vesseltubes::Region& output,
+                     const vesseltubes::Execution& execution) override {
+    this->DrawMask(this->MakeGrid(), [&](auto mask) { m_Segmenter->run(input, output, mask, execution); });
+  }
+
+ private:
+  std::unique_ptr<vesseltubes::DifferenceSegmenter> m_Segmenter;
+};
+
+}  // namespace itk
+
+#endif

@@ -1,0 +1,54 @@
+#ifndef itkFieldOfViewImageFilter_h
+#define itkFieldOfViewImageFilter_h
+
+#include "itkVesselStageImageFilter.h"
+
+namespace itk {
+
+/** \class FieldOfViewImageFilter
+ * \brief Marks the part of a photograph that shows retina.
+ *
+ * The input has grey, RGB, RGBA or vector pixels. An image without a surround, and a volume, are marked
+ * whole. The optional mask cuts the result.
+ *
+ * \ingroup VesselTubes
+ */
+template <typename TInputImage, typename TOutputImage = Image<std::uint8_t, TInputImage::ImageDimension>>
+class ITK_TEMPLATE_EXPORT FieldOfViewImageFilter : public VesselStageImageFilter<TInputImage, TOutputImage> {
+ public:
+  ITK_DISALLOW_COPY_AND_MOVE(FieldOfViewImageFilter);
+
+  using Self = FieldOfViewImageFilter;
+  using Superclass = VesselStageImageFilter<TInputImage, TOutputImage>;
+  using Pointer = SmartPointer<Self>;
+  using ConstPointer = SmartPointer<const Self>;
+  itkNewMacro(Self);
+  itkTypeMacro(FieldOfViewImageFilter, VesselStageImageFilter);
+
+#ifndef ITK_WRAPPING_PARSER
+  /** All parameters at once, with sizes in pixels. */
+  void SetOptions(const vesseltubes::FieldOfViewOptions& options) {
+    this->UseOptions(&vesseltubes::StageOptions::field, options);
+  }
+  vesseltubes::FieldOfViewOptions GetOptions() const { return this->ResolveOptions().field; }
+#endif
+
+ protected:
+  FieldOfViewImageFilter() : Superclass(VesselStageSettings::Stage::FieldOfView) {}
+  ~FieldOfViewImageFilter() override = default;
+
+  void Compute(const vesseltubes::Execution& execution) override {
+    const VesselGrid grid = this->MakeGrid();
+    const vesseltubes::Mask field =
+        vesseltubes::findFieldOfView(this->InputPixels(grid), this->ResolveOptions().field, execution);
+    const vesseltubes::MaskView allowed = this->MaskPixels(grid);
+    if (!allowed.empty()) {
+      std::transform(field.begin(), field.end(), allowed.begin(), field.begin(), std::logical_and<>());
+    }
+    this->WriteMask(field, this->GetOutput());
+  }
+};
+
+}  // namespace itk
+
+#endif
