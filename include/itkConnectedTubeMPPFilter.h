@@ -27,9 +27,6 @@ class ITK_TEMPLATE_EXPORT ConnectedTubeMPPFilter : public VesselStageImageFilter
 
   using TubeTreeType = typename Superclass::TubeTreeType;
 
-  /** From 0 to 1: more keeps fainter tubes. Default 0.5. */
-  itkVesselParameterMacro(Sensitivity, double, "sensitivity");
-
   /** Of the sampler's random numbers. Default 0. */
   itkVesselParameterMacro(Seed, std::uint32_t, "seed");
 

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <vector>
 
+#include "itkMacro.h"
 #include "vesseltubes/pixels.h"
 
 // Hands ITK's buffers to the core, with a copy only where the layout or the sample type calls for one.

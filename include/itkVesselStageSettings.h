@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "itkMacro.h"
 #include "vesseltubes/settings.h"
 
 namespace itk {

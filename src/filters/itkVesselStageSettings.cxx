@@ -2,8 +2,6 @@
 
 #include <cmath>
 
-#include "itkMacro.h"
-
 namespace itk {
 namespace {
 
