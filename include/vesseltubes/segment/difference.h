@@ -16,12 +16,36 @@ struct DifferenceOptions {
   bool brightVessels = false;
   /// The cut is the cluster boundary that marks the share of pixels nearest to this.
   double vesselShare = 0.14;
+  /// Above 0, this many of the lowest clusters are background, and `vesselShare` is not used.
+  int backgroundClusters = 0;
+  /// K of the k-means.
+  int clusters = 10;
+  /// Half of each filter's window: 7 gives 15 x 15. Vessels much wider than this come out hollow.
+  int medianRadius = 7;
+  int meanRadius = 5;
+  int gaussianRadius = 5;
+  double gaussianSigma = 5;
+  /// Pixels this near to the mask's edge are never vessel.
+  double rimWidth = 4;
+  /// The side of the median that cleans the mask. 1 turns it off.
+  int cleaningWindow = 2;
+  /// Connected pieces of at most this many pixels are dropped.
+  int speckArea = 40;
 
   template <class Visitor>
   void visit(Visitor&& v) {
     v("variant", variant, 0, 5);
     v("brightVessels", brightVessels, 0, 1);
     v("vesselShare", vesselShare, 0, 1);
+    v("backgroundClusters", backgroundClusters, 0, 63);
+    v("clusters", clusters, 2, 64);
+    v("medianRadius", medianRadius, 1, 127);
+    v("meanRadius", meanRadius, 1, 127);
+    v("gaussianRadius", gaussianRadius, 1, 127);
+    v("gaussianSigma", gaussianSigma, 0.1, 1000);
+    v("rimWidth", rimWidth, 0, 200);
+    v("cleaningWindow", cleaningWindow, 1, 15);
+    v("speckArea", speckArea, 0, 100000);
   }
 };
 
@@ -38,6 +62,7 @@ class DifferenceSegmenter {
                    const Execution& execution) const = 0;
 };
 
+/// Throws std::invalid_argument for a volume, a bad option, or NaN inside the mask.
 std::unique_ptr<DifferenceSegmenter> makeDifferenceSegmenter(const ImageSource& source,
                                                              const DifferenceOptions& options,
                                                              const Execution& execution);
