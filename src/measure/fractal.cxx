@@ -7,7 +7,7 @@ namespace vesseltubes {
 namespace {
 
 /// Boxes are 1/2^level of the tree's extent. Larger ones are too few to count; smaller see only single lines.
-constexpr int kCoarsestLevel = 3, kFinestLevel = 7;
+constexpr int kCoarsestLevel = 3, kFinestLevel = 7, kBoxes = 1 << kFinestLevel;
 /// Lines are walked in steps of this share of the smallest box.
 constexpr float kStepShare = 0.25F;
 
@@ -26,10 +26,10 @@ Vec3 furthestPoint(const VesselTree& tree, Key key) {
   return best;
 }
 
-/// A cube around the tree that turns and mirrors with it, so that the count does not depend on either.
+/// A box around the tree that turns and mirrors with it, so that the count does not depend on either.
 struct Frame {
   std::array<Vec3, 3> axes;
-  Vec3 corner;
+  Vec3 low, high;
   float side = 0;
 };
 
@@ -51,12 +51,51 @@ Frame frameOf(const VesselTree& tree) {
   frame.axes[2] = cross(along, frame.axes[1]);
   for (int axis = 0; axis < 3; ++axis) {
     const Vec3 direction = frame.axes[axis];
-    frame.corner[axis] = dot(furthestPoint(tree, [&](Vec3 p) { return -dot(p, direction); }), direction);
-    const float far = dot(furthestPoint(tree, [&](Vec3 p) { return dot(p, direction); }), direction);
-    frame.side = std::max(frame.side, far - frame.corner[axis]);
+    frame.low[axis] = dot(furthestPoint(tree, [&](Vec3 p) { return -dot(p, direction); }), direction);
+    frame.high[axis] = dot(furthestPoint(tree, [&](Vec3 p) { return dot(p, direction); }), direction);
+    frame.side = std::max(frame.side, frame.high[axis] - frame.low[axis]);
   }
   return frame;
 }
+
+class BoxCounter {
+ public:
+  BoxCounter() {
+    for (int level = kCoarsestLevel; level <= kFinestLevel; ++level) {
+      seen_[level].resize(std::size_t{1} << 3 * level);
+    }
+  }
+
+  /// `at` is in smallest boxes.
+  void mark(Vec3 at) {
+    const auto cut = [](float value) { return std::clamp(static_cast<int>(value), 0, kBoxes - 1); };
+    Index3 box{cut(at.x), cut(at.y), cut(at.z)};
+    for (int level = kFinestLevel; level >= kCoarsestLevel; --level) {
+      auto wasSeen = seen_[level][(box.z << level | box.y) << level | box.x];
+      if (wasSeen) {
+        break;
+      }
+      wasSeen = true;
+      ++counts_[level];
+      box = {box.x / 2, box.y / 2, box.z / 2};
+    }
+  }
+
+  /// Of the least-squares line through the log of the count against the level.
+  double slope() const {
+    double covariance = 0, variance = 0;
+    for (int level = kCoarsestLevel; level <= kFinestLevel; ++level) {
+      const double offset = level - (kCoarsestLevel + kFinestLevel) / 2.0;
+      covariance += offset * std::log2(counts_[level]);
+      variance += offset * offset;
+    }
+    return covariance / variance;
+  }
+
+ private:
+  std::array<std::vector<bool>, kFinestLevel + 1> seen_;
+  std::array<double, kFinestLevel + 1> counts_{};
+};
 
 }  // namespace
 
@@ -65,47 +104,23 @@ std::optional<double> fractalDimension(const VesselTree& tree) {
   if (!(frame.side > 0 && std::isfinite(frame.side))) {
     return std::nullopt;
   }
-  constexpr int kBoxes = 1 << kFinestLevel;
-  std::array<std::vector<bool>, kFinestLevel + 1> seen;
-  std::array<double, kFinestLevel + 1> counts{};
-  for (int level = kCoarsestLevel; level <= kFinestLevel; ++level) {
-    seen[level].resize(std::size_t{1} << 3 * level);
-  }
-  const auto mark = [&](Vec3 position) {
-    Index3 box;
-    for (int axis = 0; axis < 3; ++axis) {
-      const float share = (dot(position, frame.axes[axis]) - frame.corner[axis]) / frame.side;
-      box[axis] = static_cast<int>(std::clamp(share * kBoxes, 0.0F, kBoxes - 1.0F));
-    }
-    for (int level = kFinestLevel; level >= kCoarsestLevel;
-         --level, box = {box.x / 2, box.y / 2, box.z / 2}) {
-      auto wasSeen = seen[level][(box.z << level | box.y) << level | box.x];
-      if (wasSeen) {
-        break;
-      }
-      wasSeen = true;
-      ++counts[level];
-    }
-  };
+  // Where the grid starts sways a count, so there is one from each of two opposite corners.
+  BoxCounter fromLow, fromHigh;
+  const float box = frame.side / kBoxes;
   for (const Vessel& vessel : tree) {
-    if (vessel.points.size() > 1) {
-      for (const CentrePoint& point :
-           resampled(vessel.points, piecesIn(lengthOf(vessel.points), kStepShare * frame.side / kBoxes))) {
-        mark(point.position);
-      }
+    if (vessel.points.size() < 2) {
+      continue;
+    }
+    for (const CentrePoint& point :
+         resampled(vessel.points, piecesIn(lengthOf(vessel.points), kStepShare * box))) {
+      const Vec3 at{dot(point.position, frame.axes[0]), dot(point.position, frame.axes[1]),
+                    dot(point.position, frame.axes[2])};
+      fromLow.mark((at - frame.low) * (1 / box));
+      fromHigh.mark((frame.high - at) * (1 / box));
     }
   }
-  if (counts[kCoarsestLevel] == 0) {
-    return std::nullopt;
-  }
-
-  double covariance = 0, variance = 0;
-  for (int level = kCoarsestLevel; level <= kFinestLevel; ++level) {
-    const double offset = level - (kCoarsestLevel + kFinestLevel) / 2.0;
-    covariance += offset * std::log2(counts[level]);
-    variance += offset * offset;
-  }
-  return covariance / variance;
+  const double dimension = (fromLow.slope() + fromHigh.slope()) / 2;
+  return std::isfinite(dimension) ? std::optional(dimension) : std::nullopt;
 }
 
 }  // namespace vesseltubes

@@ -10,29 +10,26 @@ namespace {
 /// A side branch of the skeleton is a bump in the wall if it is shorter than this many depths plus voxels.
 constexpr float kSpurDepths = 1.5F, kSpurVoxels = 1;
 /// Taking out spurs can leave new ones; after this many rounds what is left is taken for vessels.
-constexpr int kPruningRounds = 3;
+constexpr int kPruningRounds = 2;
 /// A section's direction is that between the skeleton's voxels this far before and after it.
 constexpr int kTangentReach = 4;
-/// Sections are taken this far toward the next voxel, where a diagonal staircase has its mean width.
-constexpr float kStairPhase = 0.25F;
+/// Each section lies this much further between two voxels than the last. An irrational share meets every part
+/// of a staircase's steps alike, so the mean width is true.
+constexpr float kPhaseStep = 0.618034F;
+/// Between two sections, one voxel is passed over for each of this many in the radius.
+constexpr float kRadiusPerSkip = 2.5F;
 
 /// The skeleton's voxels by number, with their neighbours.
 class SkeletonGraph {
  public:
-  SkeletonGraph(const Skeleton& skeleton, const MaskProbe& probe) : firstLink_{0} {
-    const std::vector<Skeleton::Voxel>& voxels = skeleton.voxels();
-    for (const Skeleton::Voxel voxel : voxels) {
-      skeleton.forEachNeighbour(voxel, [&](Skeleton::Voxel other) {
-        links_.push_back(
-            static_cast<int>(std::lower_bound(voxels.begin(), voxels.end(), other) - voxels.begin()));
-      });
-      firstLink_.push_back(static_cast<int>(links_.size()));
+  SkeletonGraph(const Skeleton& skeleton, const MaskProbe& probe) : links_(skeleton.links()) {
+    for (const Skeleton::Voxel voxel : skeleton.voxels()) {
       positions_.push_back(probe.positionOf(skeleton.indexOf(voxel)));
     }
     centreJunctions();
   }
 
-  int degree(int voxel) const { return firstLink_[voxel + 1] - firstLink_[voxel]; }
+  int degree(int voxel) const { return links_.first[voxel + 1] - links_.first[voxel]; }
   Vec3 position(int voxel) const { return positions_[voxel]; }
 
   /// The runs of voxels from each end or junction to the next, and then the rings.
@@ -45,9 +42,10 @@ class SkeletonGraph {
           continue;
         }
         walked[start] = true;
-        for (int link = firstLink_[start]; link < firstLink_[start + 1]; ++link) {
-          if (!walked[links_[link]] && (degree(start) < 3 || degree(links_[link]) < 3)) {
-            result.push_back(walk(start, links_[link], walked));
+        for (int link = links_.first[start]; link < links_.first[start + 1]; ++link) {
+          if (!walked[links_.neighbours[link]] &&
+              (degree(start) < 3 || degree(links_.neighbours[link]) < 3)) {
+            result.push_back(walk(start, links_.neighbours[link], walked));
           }
         }
       }
@@ -62,7 +60,7 @@ class SkeletonGraph {
     std::vector<int> chain{start, next};
     while (degree(chain.back()) == 2 && chain.back() != start) {
       walked[chain.back()] = true;
-      const int* neighbours = &links_[firstLink_[chain.back()]];
+      const int* neighbours = &links_.neighbours[links_.first[chain.back()]];
       chain.push_back(neighbours[neighbours[0] == chain[chain.size() - 2] ? 1 : 0]);
     }
     return chain;
@@ -72,9 +70,9 @@ class SkeletonGraph {
   void centreJunctions() {
     DisjointSets clumps(positions_.size());
     for (int voxel = 0; voxel < count(); ++voxel) {
-      for (int link = firstLink_[voxel]; link < firstLink_[voxel + 1]; ++link) {
-        if (degree(voxel) > 2 && degree(links_[link]) > 2) {
-          clumps.unite(voxel, links_[link]);
+      for (int link = links_.first[voxel]; link < links_.first[voxel + 1]; ++link) {
+        if (degree(voxel) > 2 && degree(links_.neighbours[link]) > 2) {
+          clumps.unite(voxel, links_.neighbours[link]);
         }
       }
     }
@@ -88,7 +86,7 @@ class SkeletonGraph {
     }
   }
 
-  std::vector<int> firstLink_, links_;
+  Skeleton::Links links_;
   std::vector<Vec3> positions_;
 };
 
@@ -116,21 +114,34 @@ std::vector<Skeleton::Voxel> spursOf(const Skeleton& skeleton, const SkeletonGra
 CentreLine centreLineOf(const std::vector<int>& chain, const SkeletonGraph& graph, const MaskProbe& probe) {
   const int last = static_cast<int>(chain.size()) - 1;
   const auto at = [&](int i) { return graph.position(chain[std::clamp(i, 0, last)]); };
-  CentreLine line;
-  for (int i = 0;;) {
-    const Vec3 tangent = normalized(at(i + kTangentReach) - at(i - kTangentReach));
-    const bool isJunction = (i == 0 || i == last) && graph.degree(chain[i]) > 1;
-    line.push_back(isJunction ? CentrePoint{at(i), probe.depthAt(at(i)), 1}
-                              : probe.sectionAt(lerp(at(i), at(i + 1), kStairPhase), tangent));
-    if (i == last) {
-      break;
+  const auto ballAt = [&](int i) { return CentrePoint{at(i), probe.depthAt(at(i)), 1}; };
+  const CentrePoint first = ballAt(0), final = ballAt(last);
+  const auto isInJunction = [&](int i) {
+    return (graph.degree(chain.front()) > 2 && distance(at(i), first.position) < first.radius) ||
+           (graph.degree(chain.back()) > 2 && distance(at(i), final.position) < final.radius);
+  };
+  CentreLine line{first};
+  for (int i = 1; i < last;) {
+    if (isInJunction(i)) {
+      ++i;
+      continue;
     }
+    const Vec3 tangent = normalized(at(i + kTangentReach) - at(i - kTangentReach));
+    const CentrePoint section =
+        probe.sectionAt(lerp(at(i), at(i + 1), std::fmod(kPhaseStep * line.size(), 1.0F)), tangent);
+    // A section that widens faster than any wall can has run along another vessel.
+    const float widest = line.back().radius + distance(at(i), line.back().position) + probe.voxelSize();
+    line.push_back(section.radius < widest ? section : ballAt(i));
     // Wide vessels need fewer sections, which keeps the time in step with their length.
-    i = std::min(last, i + std::max(1, static_cast<int>(line.back().radius / (3 * probe.voxelSize()))));
+    i += 1 + static_cast<int>(line.back().radius / (kRadiusPerSkip * probe.voxelSize()));
   }
+  line.push_back(final);
   for (const int end : {chain.back(), chain.front()}) {
     if (graph.degree(end) == 1) {
       probe.fitEnd(line);
+    } else {
+      // A notch between the vessels can make a junction seem shallow.
+      line.back().radius = std::max(line.back().radius, line[line.size() - 2].radius);
     }
     std::reverse(line.begin(), line.end());
   }

@@ -28,6 +28,10 @@ constexpr float kStrayRatio = 1.35F, kStrayVoxels = 2;
 constexpr float kLooseEnd = 1.5F;
 /// The log of the odds against an end's shape for each voxel that it gets wrong.
 constexpr double kMisfitCost = 3;
+/// The mask's interpolated value from which a place is surely inside.
+constexpr float kSolid = 0.6F;
+/// A skeleton that lies less deep than this share of the radius is heading for a corner.
+constexpr float kCentralDepth = 0.85F;
 
 /// A voxel near a vessel's end: how far the tip must lie for it to be inside, and whether it is.
 using TipVote = std::pair<float, bool>;
@@ -163,12 +167,17 @@ float MaskProbe::distanceToTip(const CentrePoint& from, Vec3 direction, float wa
   for (int z = low.z; z <= high.z; ++z) {
     for (int y = low.y; y <= high.y; ++y) {
       for (int x = low.x; x <= high.x; ++x) {
-        const Vec3 offset = positionOf({x, y, z}) - centre;
-        const float along = dot(offset, direction);
-        const float squaredCap = radius * radius - (dot(offset, offset) - along * along);
-        if (squaredCap > 0 && along > -margin && along < 2 * longestSide_) {
-          flat.emplace_back(along, mask_(x, y, z) != 0);
-          round.emplace_back(along - std::sqrt(squaredCap), mask_(x, y, z) != 0);
+        const Vec3 position = positionOf({x, y, z});
+        const float along = dot(position - centre, direction);
+        const float squaredCap =
+            radius * radius - (dot(position - centre, position - centre) - along * along);
+        const bool inside = mask_(x, y, z) != 0;
+        // An empty voxel tells of the end only if the vessel is there further back.
+        if (along > -margin && along < 2 * longestSide_ &&
+            squaredCap > (inside ? -radius * shortestSide_ : 0) &&
+            (inside || valueAt(position - direction * (radius + longestSide_)) > kSolid)) {
+          flat.emplace_back(along, inside);
+          round.emplace_back(along - std::sqrt(std::max(0.0F, squaredCap)), inside);
         }
       }
     }
@@ -190,27 +199,35 @@ void MaskProbe::fitEnd(CentreLine& line) const {
       pointAlong(line, std::min(length / 2, 2 * line.back().radius + longestSide_), true).radius;
   const float loose = std::min(length / 3, kLooseEnd * std::max(inner, line.back().radius) + longestSide_);
   const Vec3 skeletonEnd = line.back().position;
-  while (line.size() > 2 && distance(line.back().position, skeletonEnd) < loose) {
+  while (line.size() > 2 && distance(line.back().position, skeletonEnd) < loose &&
+         (distance(line.back().position, skeletonEnd) < loose / 3 ||
+          depthAt(line.back().position) < kCentralDepth * inner)) {
     line.pop_back();
   }
   const float baseline = std::max(2 * inner, 5 * longestSide_);
-  const float radius = (line.back().radius + pointAlong(line, baseline / 2, true).radius +
-                        pointAlong(line, baseline, true).radius) /
-                       3;
-  const auto heading = [&] {
-    return normalized(line.back().position - pointAlong(line, baseline, true).position);
-  };
-  const auto wallAhead = [&] {
-    return reach(line.back().position, heading(), loose + 2 * radius + longestSide_);
+  const float radius = line.back().radius;
+  const auto wallAhead = [&](Vec3 from, Vec3 direction) {
+    return reach(from, direction, loose + 2 * radius + longestSide_);
   };
   const float step = std::max(shortestSide_, radius / 4);
-  for (int k = 0; k * step < loose + radius && wallAhead() > radius + 2 * step; ++k) {
-    line.push_back(sectionAt(line.back().position + heading() * step, heading()));
+  for (int k = 0; k * step < loose + radius; ++k) {
+    const Vec3 heading = normalized(line.back().position - pointAlong(line, 0.6F * baseline, true).position);
+    if (wallAhead(line.back().position, heading) < radius + 1.5F * step) {
+      break;
+    }
+    line.push_back(sectionAt(line.back().position + heading * step, heading));
   }
 
-  CentrePoint last{line.back().position, radius, 1};
-  const Vec3 direction = heading();
-  const float tip = distanceToTip(last, direction, wallAhead());
+  // The last point and direction are taken from a smooth tail: half a voxel aside would hide the end's shape.
+  auto from = line.end() - 2;
+  while (from != line.begin() && distance(from->position, line.back().position) < 3 * baseline) {
+    --from;
+  }
+  constexpr int kTailPieces = 24, kHeadingPieces = 2;
+  const CentreLine tail = smoothed({from, line.end()}, kTailPieces, {baseline / 3});
+  CentrePoint last{tail.back().position, meanRadius(tail), 1};
+  const Vec3 direction = normalized(last.position - tail[kTailPieces - kHeadingPieces].position);
+  const float tip = distanceToTip(last, direction, wallAhead(last.position, direction));
   if (tip > shortestSide_ / 4) {
     last.position = last.position + direction * tip;
     line.push_back(last);

@@ -70,16 +70,10 @@ class Growth {
   }
 
  private:
-  /// Whether the arm's node is in the disc, and all its vessels lead further out.
+  /// Arteries and veins lie in a tangle on the disc, so every vessel that starts on it is a root.
   bool startsInDisc(Arm arm) const {
-    if (!disc_) {
-      return false;
-    }
     const auto away = [&](Arm end) { return distance(graph_.tip(end).position, disc_->centre); };
-    const std::vector<Arm>& arms = graph_.armsAt(graph_.nodeOf(arm));
-    return away(arm) < disc_->radius &&
-           std::all_of(
-               arms.begin(), arms.end(), [&](Arm other) { return away(otherEnd(other)) >= away(other); });
+    return disc_ && away(arm) < disc_->radius && away(arm) <= away(otherEnd(arm));
   }
 
   float rootCost(Arm arm) const {

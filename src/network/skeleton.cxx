@@ -6,7 +6,8 @@
 namespace vesseltubes {
 namespace {
 
-constexpr std::uint8_t kInner = 1, kBorder = 2;
+/// Both have the lowest bit set.
+constexpr std::uint8_t kInner = 1, kBorder = 3;
 
 /// A 3 x 3 x 3 neighbourhood: bit x + 3y + 9z. In octal, each digit is a row.
 using Cube = std::uint32_t;
@@ -41,6 +42,14 @@ constexpr bool isRemovableCube(Cube cube) {
          areConnected(object, object, [](Cube c) { return alongX(alongY(alongZ(c))); }) &&
          areConnected(~object & kFaces, ~object & kFacesAndEdges,
                       [](Cube c) { return alongX(c) | alongY(c) | alongZ(c); });
+}
+
+/// Two neighbours at most. If such a voxel cannot go now, it never can.
+constexpr bool isOnCurve(Cube cube) {
+  for (int i = 0; i < 3; ++i) {
+    cube &= cube - 1;
+  }
+  return cube == 0;
 }
 
 const auto kRemovableInSlice = [] {
@@ -80,13 +89,15 @@ Skeleton::Skeleton(MaskView mask, MaskView field) {
 
   // Peeling next along the axis that has lost the least depth keeps the curves central in long voxels.
   std::array<float, 3> depth{mask.spacing.x, mask.spacing.y, mask.spacing.z};
+  std::vector<Voxel> finished;
   for (unsigned settled = 0; settled != (1U << axes) - 1;) {
     const auto axis = static_cast<int>(std::min_element(depth.begin(), depth.begin() + axes) - depth.begin());
-    const bool before = peel(-strides[axis]);
-    const bool after = peel(strides[axis]);
+    const bool before = peel(-strides[axis], finished);
+    const bool after = peel(strides[axis], finished);
     settled = before || after ? 0 : settled | 1U << axis;
     depth[axis] += mask.spacing[axis] > 0 ? mask.spacing[axis] : 1;
   }
+  voxels_.insert(voxels_.end(), finished.begin(), finished.end());
   std::sort(voxels_.begin(), voxels_.end());
   removeCorners();
 }
@@ -105,6 +116,27 @@ void Skeleton::erase(const std::vector<Voxel>& branches) {
   removeCorners();
 }
 
+Skeleton::Links Skeleton::links() const {
+  Links links;
+  links.first.reserve(voxels_.size() + 1);
+  links.neighbours.reserve(3 * voxels_.size());
+  // The voxel at a given step from the current one only ever moves on in raster order.
+  std::vector<int> cursors(steps_.size());
+  for (const Voxel voxel : voxels_) {
+    links.first.push_back(static_cast<int>(links.neighbours.size()));
+    for (std::size_t k = 0; k < steps_.size(); ++k) {
+      if (steps_[k] != 0 && padded_.data[voxel + steps_[k]] != 0) {
+        while (voxels_[cursors[k]] < voxel + steps_[k]) {
+          ++cursors[k];
+        }
+        links.neighbours.push_back(cursors[k]);
+      }
+    }
+  }
+  links.first.push_back(static_cast<int>(links.neighbours.size()));
+  return links;
+}
+
 void Skeleton::listBorder() {
   std::uint8_t* const end = padded_.end();
   for (std::uint8_t* at = padded_.data;
@@ -118,13 +150,23 @@ void Skeleton::listBorder() {
   }
 }
 
-bool Skeleton::isRemovable(Voxel voxel) const {
-  Cube cube = 0;
-  for (std::size_t bit = 0; bit < steps_.size(); bit += 3) {
-    const std::uint8_t* row = padded_.data + voxel + steps_[bit];
-    cube |= (Cube{row[0] != 0} | Cube{row[1] != 0} << 1 | Cube{row[2] != 0} << 2) << bit;
-  }
-  return isVolume(padded_.size) ? isRemovableCube(cube) : kRemovableInSlice[cube];
+inline std::uint32_t Skeleton::neighbourhood(Voxel voxel) const {
+  const Voxel width = padded_.size.x;
+  const auto row = [](const std::uint8_t* at) {
+    return (at[-1] & 1U) | (at[0] & 1U) << 1 | (at[1] & 1U) << 2;
+  };
+  const auto slice = [&](const std::uint8_t* at) {
+    return row(at - width) | row(at) << 3 | row(at + width) << 6;
+  };
+  const std::uint8_t* centre = padded_.data + voxel;
+  const Voxel area = width * padded_.size.y;
+  return slice(centre) << kSliceBits |
+         (isVolume(padded_.size) ? slice(centre - area) | slice(centre + area) << 2 * kSliceBits : 0);
+}
+
+inline bool Skeleton::isRemovable(Voxel voxel) const {
+  const Cube cube = neighbourhood(voxel);
+  return isVolume(padded_.size) ? isRemovableCube(cube) : kRemovableInSlice[cube >> kSliceBits];
 }
 
 void Skeleton::remove(Voxel voxel) {
@@ -139,20 +181,34 @@ void Skeleton::remove(Voxel voxel) {
 
 /// Takes one layer off the side that faces `outward`. Only voxels with another behind them go, or a ribbon
 /// would be eaten from its end.
-bool Skeleton::peel(Voxel outward) {
-  std::vector<Voxel> layer;
+bool Skeleton::peel(Voxel outward, std::vector<Voxel>& finished) {
+  const std::uint8_t* const data = padded_.data;
+  std::vector<Voxel> facing(voxels_.size() + 1);
+  std::size_t faces = 0, others = 0;
+  // Without branches, which would be taken at random.
   for (const Voxel voxel : voxels_) {
-    if (padded_.data[voxel + outward] == 0 && padded_.data[voxel - outward] != 0 && isRemovable(voxel)) {
-      layer.push_back(voxel);
+    const std::size_t isFacing = data[voxel - outward] & ~data[voxel + outward] & 1U;
+    facing[faces] = voxels_[others] = voxel;
+    faces += isFacing;
+    others += 1 - isFacing;
+  }
+  voxels_.resize(others);
+  std::size_t layer = 0;
+  for (std::size_t i = 0; i < faces; ++i) {
+    if (isRemovable(facing[i])) {
+      facing[layer++] = facing[i];
+    } else {
+      (isOnCurve(neighbourhood(facing[i])) ? finished : voxels_).push_back(facing[i]);
     }
   }
-  for (const Voxel voxel : layer) {
-    if (isRemovable(voxel)) {
-      remove(voxel);
+  for (std::size_t i = 0; i < layer; ++i) {
+    if (isRemovable(facing[i])) {
+      remove(facing[i]);
+    } else {
+      voxels_.push_back(facing[i]);
     }
   }
-  dropRemoved();
-  return !layer.empty();
+  return layer > 0;
 }
 
 /// Removes what peeling leaves. Voxels of one parity are never neighbours, so no pass runs along a curve.

@@ -20,23 +20,21 @@ class Skeleton {
   const std::vector<Voxel>& voxels() const { return voxels_; }
   Index3 indexOf(Voxel voxel) const;
 
-  template <class Visitor>
-  void forEachNeighbour(Voxel voxel, Visitor&& visit) const {
-    for (const Voxel step : steps_) {
-      if (step != 0 && padded_.data[voxel + step] != 0) {
-        visit(voxel + step);
-      }
-    }
-  }
+  /// The neighbours of voxel i, by their place in `voxels()`, run from `first[i]` to `first[i + 1]`.
+  struct Links {
+    std::vector<int> first, neighbours;
+  };
+  Links links() const;
 
   /// Takes out whole side branches, and thins the stumps that they leave.
   void erase(const std::vector<Voxel>& branches);
 
  private:
   void listBorder();
+  std::uint32_t neighbourhood(Voxel voxel) const;
   bool isRemovable(Voxel voxel) const;
   void remove(Voxel voxel);
-  bool peel(Voxel outward);
+  bool peel(Voxel outward, std::vector<Voxel>& finished);
   void removeCorners();
   void dropRemoved();
 

@@ -9,13 +9,13 @@ namespace vesseltubes {
 namespace {
 
 /// The scale of the final smoothing is the larger of these, in voxels and in radii.
-constexpr float kSmoothingVoxels = 2.2F, kSmoothingRadii = 0.9F;
+constexpr float kSmoothingVoxels = 2.2F, kSmoothingRadii = 0.7F;
 /// Points further apart than this many steps have a junction or a gap between them.
 constexpr float kGapSteps = 2;
 /// Enough points to have a curvature.
 constexpr int kLeastPieces = 3;
 /// Where vessels are nearly parallel, this pull keeps their branch point near where their lines met.
-constexpr float kBranchPointPull = 0.03F;
+constexpr float kBranchPointPull = 0.01F;
 
 /// A vessel before smoothing, with the arms of the graph at its two ends.
 struct Course {

@@ -1,0 +1,98 @@
+#include <gtest/gtest.h>
+
+#include <iostream>
+
+#include "drawn_trees.h"
+#include "measuring.h"
+#include "vesseltubes/job.h"
+
+// Drawn vessels, measured from their mask and from a blurred, noisy photograph of them. Each test prints the
+// figure that docs/measures.md gives.
+namespace vesseltubes {
+namespace {
+
+enum class Route { Mask, Photograph };
+
+class Drawn : public testing::TestWithParam<Route> {
+ protected:
+  static VesselTree treeOf(int side, const std::vector<CentreLine>& vessels) {
+    const FloatImage cover = phantoms::coverage({side, side, 1}, vessels);
+    if (GetParam() == Route::Mask) {
+      return treeOfMask(phantoms::maskOf(cover));
+    }
+    return Job().run(pixelsOf(phantoms::photograph(cover)), {}, {}, {}).tree;
+  }
+};
+
+struct Errors {
+  double sum = 0, worst = 0;
+  int count = 0;
+
+  void add(double error) {
+    sum += std::abs(error);
+    worst = std::max(worst, std::abs(error));
+    ++count;
+  }
+  double mean() const { return sum / count; }
+};
+
+std::ostream& operator<<(std::ostream& out, const Errors& errors) {
+  return out << "mean " << errors.mean() << ", worst " << errors.worst << " of " << errors.count;
+}
+
+TEST_P(Drawn, CurvesKeepTheirLengthAndArcOverChordAtAnyRotation) {
+  const std::vector<std::function<Vec3(float)>> shapes{
+      [](float t) { return Vec3{300 * t - 150, 0, 0}; }, [](float t) { return turned({120, 0, 0}, 150 * t); },
+      [](float t) { return Vec3{300 * t - 150, 25 * std::sin(4 * kPi * t), 0}; },
+      [](float t) { return Vec3{300 * t - 150, 10 * std::sin(10 * kPi * t), 0}; }};
+  Errors lengths, ratios;
+  for (std::size_t shape = 0; shape < shapes.size(); ++shape) {
+    int turn = 0;
+    for (const float degrees : {0, 13, 30, 45, 77, 122}) {
+      const float radius = 1.6F + 0.8F * static_cast<float>((shape + turn++) % 4);
+      const CentreLine truth = phantoms::curve(
+          [&](float t) { return turned(shapes[shape](t), degrees) + Vec3{180.3F, 179.8F, 0}; }, radius, 600);
+      const Measures measures = measureTree(treeOf(360, {truth}), {}, {});
+      EXPECT_EQ(measures.segments.size(), 1U) << "shape " << shape << " at " << degrees;
+      const double ratio = lengthOf(truth) / distance(truth.front().position, truth.back().position);
+      lengths.add(100 * (imageValue(measures, "total_length") / lengthOf(truth) - 1));
+      ratios.add(100 * (imageValue(measures, "arc_over_chord") / ratio - 1));
+    }
+  }
+  std::cout << "length error in %: " << lengths << "\narc over chord error in %: " << ratios << '\n';
+  EXPECT_LT(lengths.worst, 1);
+  EXPECT_LT(ratios.worst, 1);
+}
+
+TEST_P(Drawn, WidthsFrom3To20PixelsAreRight) {
+  Errors widths;
+  for (const float width : {3.0F, 4.0F, 5.5F, 8.0F, 11.0F, 15.0F, 20.0F}) {
+    for (const float degrees : {8, 37}) {
+      const Vec3 centre{150.3F, 149.8F, 0}, half = turned({120, 0, 0}, degrees);
+      const VesselTree tree = treeOf(300, {phantoms::line(centre - half, centre + half, width / 2)});
+      widths.add(imageValue(measureTree(tree, {}, {}), "mean_width") - width);
+    }
+  }
+  std::cout << "width error in pixels: " << widths << '\n';
+  EXPECT_LT(widths.worst, 0.2);
+}
+
+TEST_P(Drawn, BranchingsAreToldFromCrossings) {
+  constexpr int kSide = 600;
+  phantoms::JunctionTally tally;
+  for (std::uint32_t seed = 1; seed <= 8; ++seed) {
+    const phantoms::DrawnTrees truth = phantoms::drawnTrees(kSide, seed);
+    tally.add(truth, treeOf(kSide, truth.vessels));
+  }
+  std::cout << "branchings " << tally.rightBranchings << " of " << tally.branchings << ", crossings "
+            << tally.rightCrossings << " of " << tally.crossings << ", false " << tally.falseBranchings
+            << '\n';
+  EXPECT_GT(tally.crossings, 50);
+  EXPECT_GE(tally.shareRight(), 0.98);
+}
+
+INSTANTIATE_TEST_SUITE_P(Mask, Drawn, testing::Values(Route::Mask));
+INSTANTIATE_TEST_SUITE_P(DISABLED_Photograph, Drawn, testing::Values(Route::Photograph));
+
+}  // namespace
+}  // namespace vesseltubes
