@@ -148,6 +148,14 @@ FloatImage edgeDistance(MaskView mask) {
   return distances;
 }
 
+Mask withoutEdge(MaskView mask) {
+  const FloatImage depth = edgeDistance(mask);
+  Mask result(mask.size);
+  std::transform(mask.begin(), mask.end(), depth.begin(), result.begin(),
+                 [](std::uint8_t cell, float distance) { return distance >= 2 ? cell : 0; });
+  return result;
+}
+
 int area(MaskView mask) {
   return std::accumulate(mask.begin(), mask.end(), 0);
 }

@@ -20,6 +20,9 @@ Mask withoutHoles(MaskView mask);
 /// Each cell's distance to the nearest cell that differs from it, in cells and to within 6%.
 FloatImage edgeDistance(MaskView mask);
 
+/// Clears the cells that touch a zero.
+Mask withoutEdge(MaskView mask);
+
 int area(MaskView mask);
 
 }  // namespace vesseltubes::field

@@ -5,10 +5,11 @@
 #include <numeric>
 
 #include "enhance/cell_shapes.h"
+#include "enhance/surround_traits.h"
 
-// A surround is what lies below a gap in the brightness histogram, if it also looks like one: it holds a
+// A surround is what lies beyond a gap in the brightness histogram, if it also looks like one: it holds a
 // corner, ends in a step, and lies around a thick field. Surrounds can nest (a black border around a scanned
-// slide), so they are peeled off one by one: white ones first, then dark ones.
+// slide, a photograph on a white page), so they are peeled off one by one.
 namespace vesseltubes::field {
 namespace {
 
@@ -22,19 +23,15 @@ constexpr float kOutliers = 0.003F;
 constexpr int kUndecidedLevels = 2;
 /// A threshold lies in a gap if the undecided cells form a band at most this many cells wide along its
 /// contour.
-constexpr float kWidestBand = 1.2F;
+constexpr float kWidestBand = 2;
 /// Cells: lettering is thinner than this, and so is a black vessel that reaches the rim.
 constexpr int kStroke = 3, kVesselGap = 6;
 /// A piece below this share of the largest is a caption, not a second field.
 constexpr float kLeastPiece = 0.25F;
 /// Captions and holes, as a share of the field. Above it, the bright cells are a network of tubes.
 constexpr float kMostClutter = 0.25F;
-/// The share of a surround that may lie between parts of the field. Dark tubes lie there wholly.
-constexpr float kMostEnclosed = 0.6F;
-/// Distances from the edge, in cells, of two rings on each side that are 2 cells wide.
-constexpr float kNearRing = 2.5F, kFarRing = 6.5F;
-/// The rise between the near rings over that between the far rings: 1 for a step, 0.33 for a ramp.
-constexpr float kLeastSharpness = 0.55F;
+/// Dark and white surrounds may alternate this often.
+constexpr int kMostLayers = 3;
 
 /// The brightness of each cell, counted from black or from white.
 struct Shade {
@@ -42,16 +39,6 @@ struct Shade {
   /// Each cell's place among the thresholds.
   Image<std::uint8_t> level;
 };
-
-float quantile(std::vector<float>& values, float share) {
-  const auto nth = values.begin() + static_cast<std::ptrdiff_t>(share * (values.size() - 1));
-  std::nth_element(values.begin(), nth, values.end());
-  return *nth;
-}
-
-std::array<int, 4> cornersOf(Index3 size) {
-  return {0, size.x - 1, (size.y - 1) * size.x, size.y * size.x - 1};
-}
 
 /// The white of the sample format that the brightest value suggests: 1, 255, 511 and so on.
 float whiteAbove(float brightest) {
@@ -117,107 +104,65 @@ std::vector<int> gapsIn(const Image<std::uint8_t>& level, MaskView field) {
   return gaps;
 }
 
-/// What a smaller field would be like, and the cells that it gives up.
-struct Trial {
-  /// The radius in pixels of the largest disk in the field, and the field's area over that disk's.
-  float thickness = 0, sprawl = 0;
-  /// The field's share of the cells that were left.
-  float share = 0;
-  /// The mean shade just inside the edge.
-  float rim = 0;
-  float sharpness = 0;
-  /// The median shade of the cells given up, and the distance between their first and last decile.
-  float surround = 0, spread = 0;
-  /// The share of the cells given up that lie between bright ones.
-  float enclosed = 0;
-  int corners = 0;
+/// A field, and how pure the black or white around it is: 0 at best.
+struct Peeled {
+  Mask field;
+  float impurity = std::numeric_limits<float>::infinity();
 };
 
-Trial trialOf(FloatView shade, MaskView before, MaskView bright, MaskView field, float pitch) {
-  const FloatImage depth = edgeDistance(field);
-  const Mask between = bridged(bright, 1, std::max(field.size.x, field.size.y));
-  struct Ring {
-    double sum = 0, count = 0;
-    float meanOr(float other) const { return count > 0 ? static_cast<float>(sum / count) : other; }
-  };
-  Ring rings[2][2];  // outside or inside; near or far
-  std::vector<float> givenUp;
-  Trial trial;
-  for (int i = 0; i < field.count(); ++i) {
-    if (before.data[i] == 0) {
-      continue;
-    }
-    const bool isFar = std::abs(depth.data[i] - kFarRing) < 1;
-    if (isFar || std::abs(depth.data[i] - kNearRing) < 1) {
-      Ring& ring = rings[field.data[i]][isFar ? 1 : 0];
-      ring.sum += shade.data[i];
-      ++ring.count;
-    }
-    if (field.data[i] != 0) {
-      trial.thickness = std::max(trial.thickness, depth.data[i]);
-    } else {
-      givenUp.push_back(shade.data[i]);
-      trial.enclosed += between.data[i];
-    }
-  }
-  if (givenUp.empty()) {
-    return {};
-  }
-  const auto fieldArea = static_cast<float>(area(field));
-  trial.sprawl = fieldArea / (kPi * trial.thickness * trial.thickness);
-  trial.thickness *= pitch;
-  trial.share = fieldArea / area(before);
-  trial.enclosed /= givenUp.size();
-  trial.surround = quantile(givenUp, 0.5F);
-  trial.spread = quantile(givenUp, 0.9F) - quantile(givenUp, 0.1F);
-  trial.rim = rings[1][0].meanOr(0);
-  const float justOutside = rings[0][0].meanOr(trial.surround);
-  const float wholeRise = rings[1][1].meanOr(trial.rim) - rings[0][1].meanOr(justOutside);
-  trial.sharpness = trial.rim > justOutside ? (trial.rim - justOutside) / std::abs(wholeRise) : 0;
-  for (const int corner : cornersOf(field.size)) {
-    trial.corners += 1 - field.data[corner];
-  }
-  return trial;
-}
-
-/// A disk of some size, or a mosaic of large ones; not a wide tube.
-bool isThick(const Trial& trial) {
-  constexpr float kDiskPixels = 14, kDiskSprawl = 1.8F, kMosaicPixels = 32, kMosaicSprawl = 6;
-  return (trial.thickness >= kDiskPixels && trial.sprawl <= kDiskSprawl) ||
-         (trial.thickness >= kMosaicPixels && trial.sprawl <= kMosaicSprawl);
-}
-
-/// Much darker than the rim (the more so around a small field, which could be the optic disc), or else flat
-/// and on all sides of a large field.
-bool isBlank(const Trial& trial) {
-  constexpr float kSmallField = 0.15F, kLargeField = 0.35F;  // shares of the frame
-  constexpr float kShadeAroundSmall = 0.25F, kShade = 0.5F;  // shares of the rim's shade
-  constexpr float kFlatSpread = 0.15F;                       // share of the step at the rim
-  return trial.surround <= trial.rim * (trial.share < kSmallField ? kShadeAroundSmall : kShade) ||
-         (trial.corners == 4 && trial.share >= kLargeField &&
-          trial.spread <= kFlatSpread * (trial.rim - trial.surround));
-}
-
 /// The part of `before` above a level, if the rest is a surround; else empty.
-Mask peeled(const Shade& shade, int level, MaskView before, float pitch) {
+Peeled peelAt(const Shade& shade, int level, MaskView before, const Corners& corners, float pitch) {
   Mask above(before.size);
   std::transform(shade.level.begin(), shade.level.end(), before.begin(), above.begin(),
                  [level](int cell, std::uint8_t left) { return cell > level ? left : 0; });
-  const auto corners = cornersOf(above.size);
   if (std::all_of(corners.begin(), corners.end(), [&](int corner) { return above.data[corner] != 0; })) {
     return {};
   }
   const Mask bright = bridged(above, 0, kStroke);
   const Mask solid = largePieces(bright, kLeastPiece);
-  Mask field = withoutHoles(bridged(solid, 1, kVesselGap));
+  const Mask field = withoutHoles(bridged(solid, 1, kVesselGap));
   const int clutter = area(above) + area(field) - 2 * area(solid);
   if (area(solid) == 0 || clutter > kMostClutter * area(field)) {
     return {};
   }
-  const Trial trial = trialOf(shade.value, before, bright, field, pitch);
-  const bool isSurround = trial.corners > 0 && trial.enclosed <= kMostEnclosed &&
-                          trial.sharpness >= kLeastSharpness && isThick(trial) && isBlank(trial);
-  return isSurround ? field : Mask{};
+  const SurroundTraits traits = traitsOf({shade.value, before, bright, field, corners, pitch});
+  return isSurround(traits) ? Peeled{field, traits.surround / traits.rim} : Peeled{};
+}
+
+/// Peels at each gap in turn, from the blankest surround inwards.
+Peeled peelAll(const Shade& shade, MaskView before, const Corners& corners, float pitch) {
+  // Once one surround is off, the rest is mostly field; a small bright part of it is the optic disc.
+  constexpr float kLeastKept = 0.35F;
+  Peeled result;
+  for (const int level : gapsIn(shade.level, before)) {
+    const bool isFirst = result.field.empty();
+    const Peeled next = peelAt(shade, level, isFirst ? before : result.field, corners, pitch);
+    if (!next.field.empty() && (isFirst || area(next.field) >= kLeastKept * area(result.field))) {
+      result = {next.field, std::min(next.impurity, result.impurity)};
+    }
+  }
+  return result;
+}
+
+/// The corners of the box around a field, a little inside where the box is not the frame.
+Corners cornersOf(MaskView field) {
+  constexpr int kInset = 2;  // cells; the outermost ones are mixed with the surround
+  Index3 low = field.size, high;
+  for (int y = 0; y < field.size.y; ++y) {
+    const std::uint8_t *begin = field.row(y), *end = begin + field.size.x, *first = std::find(begin, end, 1);
+    if (first != end) {
+      const auto last = std::find(std::make_reverse_iterator(end), std::make_reverse_iterator(begin), 1);
+      low = {std::min<int>(low.x, first - begin), std::min(low.y, y), 0};
+      high = {std::max<int>(high.x, last.base() - 1 - begin), y, 0};
+    }
+  }
+  for (const int axis : {0, 1}) {
+    const int last = field.size[axis] - 1;
+    low[axis] = low[axis] > 0 ? std::min(last, low[axis] + kInset) : 0;
+    high[axis] = high[axis] < last ? std::max(0, high[axis] - kInset) : last;
+  }
+  const int top = low.y * field.size.x, bottom = high.y * field.size.x;
+  return {top + low.x, top + high.x, bottom + low.x, bottom + high.x};
 }
 
 }  // namespace
@@ -240,22 +185,36 @@ Mask fieldCells(const Cells& cells) {
     return {};
   }
   Mask field = Mask::filled(cells.brightness.size, 1);
-  bool found = false;
-  const auto peelAll = [&](const Shade& shade) {
-    for (const int level : gapsIn(shade.level, field)) {
-      if (const Mask smaller = peeled(shade, level, field, cells.pitch); !smaller.empty()) {
-        field = smaller;
-        found = true;
-      }
+  int layers = 0;
+  for (bool mayBeDark = true, mayBeWhite = true; layers < kMostLayers; ++layers) {
+    const Corners corners = cornersOf(field);
+    const auto someCornerIs = [&](bool bright) {
+      return std::any_of(corners.begin(), corners.end(), [&](int corner) {
+        return field.data[corner] != 0 && (cells.brightness.data[corner] > darkest + range / 2) == bright;
+      });
+    };
+    mayBeDark = mayBeDark && someCornerIs(false);
+    mayBeWhite = mayBeWhite && someCornerIs(true);
+    // The outermost cells are mixed with the last surround, and would wall in the next.
+    const Mask before = layers > 0 && (mayBeDark || mayBeWhite) ? withoutEdge(field) : field;
+    Peeled dark, white;
+    if (mayBeDark) {
+      const Shade shade = shadeOf(cells.brightness, std::min(0.0F, darkest), 1, darkest, range);
+      dark = peelAll(shade, before, corners, cells.pitch);
     }
-  };
-  const auto corners = cornersOf(field.size);
-  if (std::any_of(corners.begin(), corners.end(),
-                  [&](int corner) { return cells.brightness.data[corner] > darkest + range / 2; })) {
-    peelAll(shadeOf(cells.brightness, whiteAbove(brightest), -1, brightest, range));
+    if (mayBeWhite) {
+      const Shade shade = shadeOf(cells.brightness, whiteAbove(brightest), -1, brightest, range);
+      white = peelAll(shade, before, corners, cells.pitch);
+    }
+    if (dark.field.empty() && white.field.empty()) {
+      break;
+    }
+    // In a crop across the rim, either side could be the surround.
+    mayBeWhite = white.field.empty() || (!dark.field.empty() && dark.impurity <= white.impurity);
+    mayBeDark = !mayBeWhite;
+    field = mayBeWhite ? dark.field : white.field;
   }
-  peelAll(shadeOf(cells.brightness, std::min(0.0F, darkest), 1, darkest, range));
-  return found ? field : Mask{};
+  return layers > 0 ? field : Mask{};
 }
 
 }  // namespace vesseltubes::field
