@@ -1,3 +1,4 @@
+#include <numeric>
 #include <optional>
 #include <random>
 
@@ -152,7 +153,11 @@ float roundFieldDiameter(MaskView field) {
   }
   const std::vector<Vec3> held = pointsOn(*circle, points);
   const bool certain = held.size() >= kLeastOnCircle * points.size() && arcOf(*circle, held) >= kLeastArc;
-  return certain ? 2 * circle->radius : 0;
+  // A round bite out of the field is not a round field.
+  const Vec3 sum = std::accumulate(held.begin(), held.end(), Vec3{});
+  const Vec3 middle = sum * (1.0F / std::max<std::size_t>(1, held.size()));
+  const auto x = static_cast<int>(middle.x), y = static_cast<int>(middle.y);
+  return certain && field.contains(x, y) && field(x, y) != 0 ? 2 * circle->radius : 0;
 }
 
 }  // namespace vesseltubes

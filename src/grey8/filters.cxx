@@ -88,10 +88,13 @@ void findStretches(const Byte* row, int width, std::vector<int>& bounds) {
     bounds.push_back(0);
   }
   int x = 1;
-  while (x < width && width > lanes) {
-    const int at = std::min(x, width - lanes);
+  for (int at = 0; x < width && width > lanes; x = at + lanes) {
+    at = std::min(x, width - lanes);
     const auto changes =
         hn::Xor(hn::Eq(hn::LoadU(d, row + at), hn::Zero(d)), hn::Eq(hn::LoadU(d, row + at - 1), hn::Zero(d)));
+    if (hn::AllFalse(d, changes)) {
+      continue;
+    }
     Byte packed[sizeof(std::uint64_t)] = {};
     hn::StoreMaskBits(d, changes, packed);
     std::uint64_t bits = 0;
@@ -101,7 +104,6 @@ void findStretches(const Byte* row, int width, std::vector<int>& bounds) {
     for (bits >>= x - at; bits != 0; bits &= bits - 1) {
       bounds.push_back(x + static_cast<int>(hwy::Num0BitsBelowLS1Bit_Nonzero64(bits)));
     }
-    x = at + lanes;
   }
   for (; x < width; ++x) {
     if ((row[x] == 0) != (row[x - 1] == 0)) {
