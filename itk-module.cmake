@@ -4,7 +4,8 @@ itk_module(VesselTubes
     ITKSpatialObjects
   TEST_DEPENDS
     ITKGoogleTest
-    ITKIOSpatialObjects
+    ITKMesh
+    ITKMetaIO
   DESCRIPTION
     "Finds blood vessels in photographs and volumes, as a mask and a tree of tubes, with no training data."
   EXCLUDE_FROM_DEFAULT

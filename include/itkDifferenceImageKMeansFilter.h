@@ -27,19 +27,21 @@ class ITK_TEMPLATE_EXPORT DifferenceImageKMeansFilter
   itkNewMacro(Self);
   itkTypeMacro(DifferenceImageKMeansFilter, VesselStreamingImageFilter);
 
-  using VariantEnum = vesseltubes::DifferenceVariant;
-
-  /** The smoothing filter, or the two whose differences are added. Default Median. */
-  void SetVariant(VariantEnum variant) { this->SetParameter("variant", static_cast<int>(variant)); }
-  VariantEnum GetVariant() const {
-    return static_cast<VariantEnum>(static_cast<int>(this->GetParameter("variant")));
+  /** The smoothing: "median" (default), "mean", "gaussian", or two whose differences add up, as "median+mean". */
+  void SetVariantName(const std::string& name) {
+    this->SetParameter("variant", static_cast<int>(this->template ChoiceNamed<vesseltubes::DifferenceVariant>(name)));
   }
+  std::string GetVariantName() const { return vesseltubes::nameOf(this->ResolveOptions().difference.variant); }
 
   /** Whether the input's vessels are brighter than their surroundings. Default off. */
   itkVesselParameterMacro(BrightVessels, bool, "brightVessels");
   itkBooleanMacro(BrightVessels);
 
 #ifndef ITK_WRAPPING_PARSER
+  using VariantEnum = vesseltubes::DifferenceVariant;
+  void SetVariant(VariantEnum variant) { this->SetParameter("variant", static_cast<int>(variant)); }
+  VariantEnum GetVariant() const { return this->GetOptions().variant; }
+
   /** All parameters at once, with sizes in pixels. */
   void SetOptions(const vesseltubes::DifferenceOptions& options) {
     this->UseOptions(&vesseltubes::StageOptions::difference, options);

@@ -9,6 +9,7 @@
 #include "itkImageToImageFilter.h"
 #include "itkVesselTreeConversion.h"
 #include "vesseltubes/execution.h"
+#include "vesseltubes/names.h"
 #include "vesseltubes/pixels.h"
 
 namespace itk {
@@ -71,6 +72,16 @@ class ITK_TEMPLATE_EXPORT VesselImageFilterBase : public ImageToImageFilter<TInp
   /** The same for a mask that the core draws: straight into the output's buffer, where that holds bytes. */
   void DrawMask(const VesselGrid& grid,
                 const std::function<void(vesseltubes::ImageView<std::uint8_t>)>& draw);
+
+  /** The method, variant or polarity of this name. */
+  template <typename TChoice>
+  TChoice ChoiceNamed(const std::string& name) const {
+    try {
+      return vesseltubes::choiceNamed<TChoice>(name);
+    } catch (const std::invalid_argument& error) {
+      itkExceptionMacro(<< error.what());
+    }
+  }
 
   /** Makes output `index` the tube tree. Call it from the constructor. */
   void AddTubeTreeOutput(ProcessObject::DataObjectPointerArraySizeType index);

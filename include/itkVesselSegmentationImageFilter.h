@@ -34,21 +34,18 @@ class ITK_TEMPLATE_EXPORT VesselSegmentationImageFilter
 
   using TubeTreeType = typename Superclass::TubeTreeType;
   using PointType = typename TInputImage::PointType;
-  using MethodEnum = vesseltubes::Method;
-  using VariantEnum = vesseltubes::DifferenceVariant;
-  using PolarityEnum = vesseltubes::Polarity;
 
-  /** Default Tubes. */
-  void SetMethod(MethodEnum method) { this->Change(m_Options.method, method); }
-  MethodEnum GetMethod() const { return m_Options.method; }
+  /** "tubes" (default), "tubes-paper" or "difference". */
+  void SetMethodName(const std::string& name) { this->ChangeChoice(m_Options.method, name); }
+  std::string GetMethodName() const { return vesseltubes::nameOf(m_Options.method); }
 
-  /** The background filter of the Difference method. Default Median. */
-  void SetVariant(VariantEnum variant) { this->Change(m_Options.variant, variant); }
-  VariantEnum GetVariant() const { return m_Options.variant; }
+  /** The difference method's smoothing: "median" (default), "mean", "gaussian", or two, as "median+mean". */
+  void SetVariantName(const std::string& name) { this->ChangeChoice(m_Options.variant, name); }
+  std::string GetVariantName() const { return vesseltubes::nameOf(m_Options.variant); }
 
-  /** Whether vessels are Dark or Bright. Default Auto. */
-  void SetPolarity(PolarityEnum polarity) { this->Change(m_Options.polarity, polarity); }
-  PolarityEnum GetPolarity() const { return m_Options.polarity; }
+  /** Whether vessels are "dark" or "bright". Default "auto". */
+  void SetPolarityName(const std::string& name) { this->ChangeChoice(m_Options.polarity, name); }
+  std::string GetPolarityName() const { return vesseltubes::nameOf(m_Options.polarity); }
 
   /** From 0 to 1: more misses fewer vessels and marks more false ones. Default 0.5. */
   void SetSensitivity(double sensitivity) { this->Change(m_Options.sensitivity, sensitivity); }
@@ -92,6 +89,17 @@ class ITK_TEMPLATE_EXPORT VesselSegmentationImageFilter
   std::string GetSummaryMessage() const { return m_Result.summary.message; }
 
 #ifndef ITK_WRAPPING_PARSER
+  /** The three choices above, as the core's enumerations. */
+  using MethodEnum = vesseltubes::Method;
+  using VariantEnum = vesseltubes::DifferenceVariant;
+  using PolarityEnum = vesseltubes::Polarity;
+  void SetMethod(MethodEnum method) { this->Change(m_Options.method, method); }
+  MethodEnum GetMethod() const { return m_Options.method; }
+  void SetVariant(VariantEnum variant) { this->Change(m_Options.variant, variant); }
+  VariantEnum GetVariant() const { return m_Options.variant; }
+  void SetPolarity(PolarityEnum polarity) { this->Change(m_Options.polarity, polarity); }
+  PolarityEnum GetPolarity() const { return m_Options.polarity; }
+
   /** Replaces every setting above. The options' radii and disc are in the space of GetGrid(): pixels for a
    * photograph. Physical radii or a physical disc that are set afterwards take their place. */
   void SetOptions(const vesseltubes::JobOptions& options);
@@ -120,6 +128,11 @@ class ITK_TEMPLATE_EXPORT VesselSegmentationImageFilter
       setting = value;
       this->Modified();
     }
+  }
+
+  template <typename TChoice>
+  void ChangeChoice(TChoice& setting, const std::string& name) {
+    this->Change(setting, this->template ChoiceNamed<TChoice>(name));
   }
 
   vesseltubes::JobOptions OptionsInGridSpace(const VesselGrid& grid) const;

@@ -87,9 +87,9 @@ template <typename TInputImage, typename TOutputImage>
 void VesselSegmentationImageFilter<TInputImage, TOutputImage>::PrintSelf(std::ostream& os,
                                                                          Indent indent) const {
   Superclass::PrintSelf(os, indent);
-  os << indent << "Method: " << static_cast<int>(m_Options.method) << '\n';
-  os << indent << "Variant: " << static_cast<int>(m_Options.variant) << '\n';
-  os << indent << "Polarity: " << static_cast<int>(m_Options.polarity) << '\n';
+  os << indent << "Method: " << this->GetMethodName() << '\n';
+  os << indent << "Variant: " << this->GetVariantName() << '\n';
+  os << indent << "Polarity: " << this->GetPolarityName() << '\n';
   os << indent << "Sensitivity: " << m_Options.sensitivity << '\n';
   os << indent << "Seed: " << m_Options.seed << '\n';
   os << indent << "MinimumRadius: " << m_MinimumRadius << '\n';

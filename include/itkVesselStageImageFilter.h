@@ -37,12 +37,15 @@ class ITK_TEMPLATE_EXPORT VesselStageImageFilter : public VesselImageFilterBase<
   using ConstPointer = SmartPointer<const Self>;
   itkTypeMacro(VesselStageImageFilter, VesselImageFilterBase);
 
+  /** Sets all parameters to those of "tubes", "tubes-paper" or "difference", for a field of view about 650
+   * pixels across or for a volume. Give all stages of a pipeline the same preset. */
+  void UsePreset(const std::string& method) { this->UsePreset(this->template ChoiceNamed<vesseltubes::Method>(method)); }
+#ifndef ITK_WRAPPING_PARSER
   using MethodEnum = vesseltubes::Method;
-
-  /** Sets all parameters to the method's, for a field of view about 650 pixels across or for a volume. */
   void UsePreset(MethodEnum method) {
     this->ChangeSettings([method](VesselStageSettings& settings) { settings.UsePreset(method); });
   }
+#endif
 
   /** Any field of the stage's options, by its name. Throws for an unknown name. */
   void SetParameter(const std::string& name, double value) {

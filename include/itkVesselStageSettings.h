@@ -30,7 +30,7 @@ class VesselStageSettings {
     double pixelLength = 1;
   };
 
-  explicit VesselStageSettings(Stage stage) : m_Stage(stage) {}
+  explicit VesselStageSettings(Stage stage) : m_Stage(stage) { UsePreset(vesseltubes::Method::TubesPaper); }
 
   /** These two drop the values that were set. */
   void UsePreset(vesseltubes::Method method);
