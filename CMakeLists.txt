@@ -19,6 +19,10 @@ if(VESSELTUBES_SANITIZE)
   add_link_options(-fsanitize=${sanitizers})
 endif()
 
+if(Slicer_DIR)
+  include(apps/slicer/Extension.cmake)
+endif()
+
 set(VesselTubes_LIBRARIES VesselTubes)
 include(cmake/Highway.cmake)
 
@@ -68,4 +72,9 @@ if(VESSELTUBES_BUILD_BENCHMARKS)
 endif()
 if(BUILD_TESTING AND NOT VESSELTUBES_ADD_TO_ITK)
   add_subdirectory(test)
+endif()
+
+if(Slicer_DIR)
+  include(${Slicer_EXTENSION_GENERATE_CONFIG})
+  include(${Slicer_EXTENSION_CPACK})
 endif()

@@ -30,6 +30,25 @@ class ITK_TEMPLATE_EXPORT CLAHEDifferenceEnhancerImageFilter
 
   static_assert(std::is_same_v<typename TOutputImage::PixelType, float>, "The outputs have float pixels");
 
+  /** CLAHE's tiles along each side: more even out the contrast more locally. Default 8. */
+  itkVesselParameterMacro(NumberOfTiles, int, "tiles");
+
+  /** The most that CLAHE may multiply the contrast by; 1 turns it off. Default 3.5. */
+  itkVesselParameterMacro(ClipLimit, double, "clipLimit");
+
+  /** The Gaussian before the top-hat: half its window, and its sigma. Default 1 (3 x 3) and 0.8 pixels. */
+  itkVesselParameterMacro(SmoothingRadius, double, "smoothingRadius");
+  itkVesselParameterMacro(SmoothingSigma, double, "smoothingSigma");
+
+  /** Radius of the top-hat's disk: wider vessels are not enhanced. Default 6 pixels. */
+  itkVesselParameterMacro(TopHatRadius, double, "topHatRadius");
+
+  /** The share of the top-hat's pixels that is saturated at each end of its range. Default 0.01. */
+  itkVesselParameterMacro(SaturatedShare, double, "saturatedShare");
+
+  /** Local contrast only: the radius of the background's window, well above the widest vessel's. */
+  itkVesselParameterMacro(BackgroundRadius, double, "backgroundRadius");
+
   /** Whether the input's vessels are brighter than their surroundings. Default off. */
   itkVesselParameterMacro(BrightVessels, bool, "brightVessels");
   itkBooleanMacro(BrightVessels);

@@ -27,6 +27,35 @@ class ITK_TEMPLATE_EXPORT ConnectedTubeMPPFilter : public VesselStageImageFilter
 
   using TubeTreeType = typename Superclass::TubeTreeType;
 
+  /** The range of a tube's half length, the paper's a: short tubes follow tight bends. Default 3 to 16 pixels. */
+  itkVesselParameterMacro(MinimumHalfLength, double, "minHalfLength");
+  itkVesselParameterMacro(MaximumHalfLength, double, "maxHalfLength");
+
+  /** The range of its radius, the paper's b. Default 1 to 6 pixels. */
+  itkVesselParameterMacro(MinimumRadius, double, "minRadius");
+  itkVesselParameterMacro(MaximumRadius, double, "maxRadius");
+
+  /** Width of the band around a tube that its inside is compared with. */
+  itkVesselParameterMacro(OuterBand, double, "outerBand");
+
+  /** A tube with less contrast costs energy: lower finds fainter vessels, and more false ones. */
+  itkVesselParameterMacro(ContrastThreshold, double, "contrastThreshold");
+
+  /** The share of a tube that may lie in another. */
+  itkVesselParameterMacro(MaximumOverlap, double, "maxOverlap");
+
+  /** The length prior: more favours long tubes. */
+  itkVesselParameterMacro(LengthWeight, double, "lengthWeight");
+
+  /** The connection prior: the cost of an end that meets no tube, and the gain of one that is joined. */
+  itkVesselParameterMacro(FreeEndPenalty, double, "freeEndPenalty");
+  itkVesselParameterMacro(ConnectionReward, double, "connectionReward");
+
+  /** The annealing. More sweeps take longer and reach a lower energy. */
+  itkVesselParameterMacro(StartTemperature, double, "startTemperature");
+  itkVesselParameterMacro(EndTemperature, double, "endTemperature");
+  itkVesselParameterMacro(NumberOfSweeps, int, "sweeps");
+
   /** Of the sampler's random numbers. Default 0. */
   itkVesselParameterMacro(Seed, std::uint32_t, "seed");
 

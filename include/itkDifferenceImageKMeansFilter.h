@@ -33,6 +33,29 @@ class ITK_TEMPLATE_EXPORT DifferenceImageKMeansFilter
   }
   std::string GetVariantName() const { return vesseltubes::nameOf(this->ResolveOptions().difference.variant); }
 
+  /** Half of each filter's window: much wider vessels come out hollow. Default 7, 5 and 5 pixels. */
+  itkVesselParameterMacro(MedianRadius, double, "medianRadius");
+  itkVesselParameterMacro(MeanRadius, double, "meanRadius");
+  itkVesselParameterMacro(GaussianRadius, double, "gaussianRadius");
+
+  /** Default 5 pixels. */
+  itkVesselParameterMacro(GaussianSigma, double, "gaussianSigma");
+
+  /** K of the k-means. Default 10. */
+  itkVesselParameterMacro(NumberOfClusters, int, "clusters");
+
+  /** The cut is the cluster boundary that marks the share of pixels nearest to this. Default 0.14. */
+  itkVesselParameterMacro(VesselShare, double, "vesselShare");
+
+  /** Above 0, this many of the lowest clusters are background, in place of VesselShare. Default 0. */
+  itkVesselParameterMacro(NumberOfBackgroundClusters, int, "backgroundClusters");
+
+  /** The side of the median that cleans the mask; 1 pixel turns it off. Default 2 pixels. */
+  itkVesselParameterMacro(CleaningWindow, double, "cleaningWindow");
+
+  /** Connected pieces of at most this area are dropped. Default 40 pixels. */
+  itkVesselParameterMacro(SpeckArea, double, "speckArea");
+
   /** Whether the input's vessels are brighter than their surroundings. Default off. */
   itkVesselParameterMacro(BrightVessels, bool, "brightVessels");
   itkBooleanMacro(BrightVessels);

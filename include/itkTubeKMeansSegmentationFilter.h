@@ -34,6 +34,24 @@ class ITK_TEMPLATE_EXPORT TubeKMeansSegmentationFilter
   itkSetInputMacro(TubeTree, TubeTreeType);
   itkGetInputMacro(TubeTree, TubeTreeType);
 
+  /** Pixels this far outside a tube may still be labelled as vessel. Default 4 pixels. */
+  itkVesselParameterMacro(Expansion, double, "expansion");
+
+  /** How much a pixel's grey value, its distance from the axis and its neighbours' labels count, in the
+   * paper's equations 2 and 3. Default 0.58, 0.27 and 0.15. */
+  itkVesselParameterMacro(GreyWeight, double, "greyWeight");
+  itkVesselParameterMacro(DistanceWeight, double, "distanceWeight");
+  itkVesselParameterMacro(NeighbourWeight, double, "neighbourWeight");
+
+  /** Scales the clusters' variances in equations 4 and 5. Default 1.75. */
+  itkVesselParameterMacro(VarianceScale, double, "varianceScale");
+
+  /** Scales the tube's radius in equation 6. Default 1.63. */
+  itkVesselParameterMacro(RadiusScale, double, "radiusScale");
+
+  /** Of the k-means in each window of three tubes. */
+  itkVesselParameterMacro(MaximumNumberOfIterations, int, "maxIterations");
+
   /** From 0 to 1: more marks more pixels, and never unmarks one. Default 0.5. */
   itkVesselParameterMacro(Sensitivity, double, "sensitivity");
 

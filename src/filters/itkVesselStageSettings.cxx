@@ -1,19 +1,27 @@
 #include "itkVesselStageSettings.h"
 
 #include <cmath>
+#include <set>
 
 namespace itk {
 namespace {
 
 /// What a parameter in pixels is multiplied by to give it in the user's unit.
 double UnitFactor(const std::string& name, double pixelLength) {
-  // The power of length in each parameter that is a size.
-  static const std::map<std::string, int> kSizes = {
-      {"clahe.topHatRadius", 1},  {"contrast.backgroundRadius", 1}, {"tubes.minHalfLength", 1},
-      {"tubes.maxHalfLength", 1}, {"tubes.minRadius", 1},           {"tubes.maxRadius", 1},
-      {"segment.expansion", 1}};
-  const auto size = kSizes.find(name);
-  return size == kSizes.end() ? 1 : std::pow(pixelLength, size->second);
+  // clang-format off
+  static const std::set<std::string> kLengths = {
+      "clahe.topHatRadius", "clahe.smoothingRadius", "clahe.smoothingSigma", "clahe.rimWidth",
+      "clahe.continuation", "contrast.backgroundRadius", "contrast.rimWidth", "tubes.minHalfLength",
+      "tubes.maxHalfLength", "tubes.minRadius", "tubes.maxRadius", "tubes.outerBand", "tubes.ridgeAcross",
+      "tubes.ridgeAlong", "tubes.wideRidgeAlong", "segment.expansion", "segment.profileReach",
+      "segment.radiusReach", "segment.greyPull", "difference.medianRadius", "difference.meanRadius",
+      "difference.gaussianRadius", "difference.gaussianSigma", "difference.rimWidth",
+      "difference.cleaningWindow"};
+  // clang-format on
+  if (name == "difference.speckArea") {
+    return pixelLength * pixelLength;
+  }
+  return kLengths.count(name) > 0 ? pixelLength : 1;
 }
 
 }  // namespace

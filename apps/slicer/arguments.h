@@ -1,0 +1,23 @@
+#pragma once
+
+#include <string>
+
+#include "vesseltubes/settings.h"
+
+namespace vesseltubes::slicer {
+
+/// The parameters of SegmentVessels.xml. A file that is not wanted has an empty name.
+struct Arguments {
+  bool describe = false;
+  std::string inputVolume, mask;
+  std::string labelMap, tubeModel, segmentTable, summaryTable, returnFile;
+  bool centreLines = false;
+  JobOptions options;
+  /// In millimetres.
+  double minRadius = 0, maxRadius = 0;
+};
+
+/// Throws std::invalid_argument for wrong usage.
+Arguments parseArguments(int argc, char** argv);
+
+}  // namespace vesseltubes::slicer

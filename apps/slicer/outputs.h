@@ -1,0 +1,10 @@
+#pragma once
+
+#include "segment.h"
+
+namespace vesseltubes::slicer {
+
+/// Writes each file that the arguments name.
+void writeOutputs(const Segmentation& segmentation, const Arguments& arguments);
+
+}  // namespace vesseltubes::slicer
