@@ -50,7 +50,8 @@ int main(int argc, char** argv) try {
   writer->Update();
 
   const auto* tree = labels->GetTubeTreeOutput();
-  std::cout << "Wrote the mask of " << tree->GetNumberOfChildren(itk::SpatialObject<2>::MaximumDepth) << " vessels\n";
+  std::cout << "Wrote the mask of " << tree->GetNumberOfChildren(itk::SpatialObject<2>::MaximumDepth)
+            << " vessels\n";
   return EXIT_SUCCESS;
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';

@@ -18,7 +18,8 @@ int printBranches(const itk::SpatialObject<2>& parent, std::size_t depth) {
     const auto& points = dynamic_cast<const itk::TubeSpatialObject<2>&>(*child).GetPoints();
     double length = 0;
     for (std::size_t i = 1; i < points.size(); ++i) {
-      length += points[i].GetPositionInWorldSpace().EuclideanDistanceTo(points[i - 1].GetPositionInWorldSpace());
+      length +=
+          points[i].GetPositionInWorldSpace().EuclideanDistanceTo(points[i - 1].GetPositionInWorldSpace());
     }
     std::cout << std::string(2 * depth, ' ') << "vessel " << child->GetId() << ": length " << length
               << ", first radius " << points.front().GetRadiusInObjectSpace() << '\n';

@@ -27,7 +27,8 @@ class ITK_TEMPLATE_EXPORT ConnectedTubeMPPFilter : public VesselStageImageFilter
 
   using TubeTreeType = typename Superclass::TubeTreeType;
 
-  /** The range of a tube's half length, the paper's a: short tubes follow tight bends. Default 3 to 16 pixels. */
+  /** The range of a tube's half length, the paper's a: short tubes follow tight bends. Default 3 to 16
+   * pixels. */
   itkVesselParameterMacro(MinimumHalfLength, double, "minHalfLength");
   itkVesselParameterMacro(MaximumHalfLength, double, "maxHalfLength");
 

@@ -27,11 +27,15 @@ class ITK_TEMPLATE_EXPORT DifferenceImageKMeansFilter
   itkNewMacro(Self);
   itkTypeMacro(DifferenceImageKMeansFilter, VesselStreamingImageFilter);
 
-  /** The smoothing: "median" (default), "mean", "gaussian", or two whose differences add up, as "median+mean". */
+  /** The smoothing: "median" (default), "mean", "gaussian", or two whose differences add up, as
+   * "median+mean". */
   void SetVariantName(const std::string& name) {
-    this->SetParameter("variant", static_cast<int>(this->template ChoiceNamed<vesseltubes::DifferenceVariant>(name)));
+    this->SetParameter("variant",
+                       static_cast<int>(this->template ChoiceNamed<vesseltubes::DifferenceVariant>(name)));
   }
-  std::string GetVariantName() const { return vesseltubes::nameOf(this->ResolveOptions().difference.variant); }
+  std::string GetVariantName() const {
+    return vesseltubes::nameOf(this->ResolveOptions().difference.variant);
+  }
 
   /** Half of each filter's window: much wider vessels come out hollow. Default 7, 5 and 5 pixels. */
   itkVesselParameterMacro(MedianRadius, double, "medianRadius");

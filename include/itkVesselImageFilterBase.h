@@ -49,6 +49,11 @@ class ITK_TEMPLATE_EXPORT VesselImageFilterBase : public ImageToImageFilter<TInp
   itkSetMacro(ForegroundValue, OutputPixelType);
   itkGetConstMacro(ForegroundValue, OutputPixelType);
 
+  /** ITK's own leave a filter marked as busy after an error upstream; it would then skip every update. */
+  void UpdateOutputInformation() override;
+  void PropagateRequestedRegion(DataObject* output) override;
+  void UpdateOutputData(DataObject* output) override;
+
  protected:
   VesselImageFilterBase();
   ~VesselImageFilterBase() override = default;
@@ -89,7 +94,7 @@ class ITK_TEMPLATE_EXPORT VesselImageFilterBase : public ImageToImageFilter<TInp
     return static_cast<TubeTreeType*>(this->ProcessObject::GetOutput(m_TubeTreeIndex));
   }
 
-  using Superclass::MakeOutput;
+  DataObject::Pointer MakeOutput(const ProcessObject::DataObjectIdentifierType& name) override;
   DataObject::Pointer MakeOutput(ProcessObject::DataObjectPointerArraySizeType index) override;
 
   void GenerateOutputInformation() override;
@@ -103,6 +108,7 @@ class ITK_TEMPLATE_EXPORT VesselImageFilterBase : public ImageToImageFilter<TInp
   std::vector<TOutputImage*> ImageOutputs();
   std::vector<const DataObject*> ImageInputs() const { return {this->GetInput(), this->GetMaskImage()}; }
   bool InputsChanged() const;
+  void ResetOnError(const std::function<void()>& step);
 
   OutputPixelType m_ForegroundValue{1};
   /** 0 where there is no tube tree. */

@@ -75,6 +75,38 @@ DataObject::Pointer VesselImageFilterBase<TInputImage, TOutputImage>::MakeOutput
 }
 
 template <typename TInputImage, typename TOutputImage>
+DataObject::Pointer VesselImageFilterBase<TInputImage, TOutputImage>::MakeOutput(
+    const ProcessObject::DataObjectIdentifierType& name) {
+  return this->IsIndexedOutputName(name) ? this->MakeOutput(this->MakeIndexFromOutputName(name))
+                                         : Superclass::MakeOutput(name);
+}
+
+template <typename TInputImage, typename TOutputImage>
+void VesselImageFilterBase<TInputImage, TOutputImage>::ResetOnError(const std::function<void()>& step) {
+  try {
+    step();
+  } catch (...) {
+    this->PropagateResetPipeline();
+    throw;
+  }
+}
+
+template <typename TInputImage, typename TOutputImage>
+void VesselImageFilterBase<TInputImage, TOutputImage>::UpdateOutputInformation() {
+  this->ResetOnError([this] { this->Superclass::UpdateOutputInformation(); });
+}
+
+template <typename TInputImage, typename TOutputImage>
+void VesselImageFilterBase<TInputImage, TOutputImage>::PropagateRequestedRegion(DataObject* output) {
+  this->ResetOnError([&] { this->Superclass::PropagateRequestedRegion(output); });
+}
+
+template <typename TInputImage, typename TOutputImage>
+void VesselImageFilterBase<TInputImage, TOutputImage>::UpdateOutputData(DataObject* output) {
+  this->ResetOnError([&] { this->Superclass::UpdateOutputData(output); });
+}
+
+template <typename TInputImage, typename TOutputImage>
 std::vector<TOutputImage*> VesselImageFilterBase<TInputImage, TOutputImage>::ImageOutputs() {
   std::vector<TOutputImage*> images;
   for (const auto& output : this->GetIndexedOutputs()) {

@@ -39,7 +39,9 @@ class ITK_TEMPLATE_EXPORT VesselStageImageFilter : public VesselImageFilterBase<
 
   /** Sets all parameters to those of "tubes", "tubes-paper" or "difference", for a field of view about 650
    * pixels across or for a volume. Give all stages of a pipeline the same preset. */
-  void UsePreset(const std::string& method) { this->UsePreset(this->template ChoiceNamed<vesseltubes::Method>(method)); }
+  void UsePreset(const std::string& method) {
+    this->UsePreset(this->template ChoiceNamed<vesseltubes::Method>(method));
+  }
 #ifndef ITK_WRAPPING_PARSER
   using MethodEnum = vesseltubes::Method;
   void UsePreset(MethodEnum method) {

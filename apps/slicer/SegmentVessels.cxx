@@ -24,11 +24,13 @@ void reportProgress(float share) {
 
 void run(const vesseltubes::slicer::Arguments& arguments) {
   const auto start = std::chrono::steady_clock::now();
-  std::cout << "<filter-start>" << kName << "<filter-comment>Finding vessels</filter-comment></filter-start>\n";
+  std::cout << "<filter-start>" << kName
+            << "<filter-comment>Finding vessels</filter-comment></filter-start>\n";
   writeOutputs(segment(arguments, [](float share) { reportProgress(kJobShare * share); }), arguments);
   reportProgress(1);
   const std::chrono::duration<double> seconds = std::chrono::steady_clock::now() - start;
-  std::cout << "<filter-end>" << kName << "<filter-time>" << seconds.count() << "</filter-time></filter-end>\n";
+  std::cout << "<filter-end>" << kName << "<filter-time>" << seconds.count()
+            << "</filter-time></filter-end>\n";
 }
 
 }  // namespace

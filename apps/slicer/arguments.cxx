@@ -27,7 +27,8 @@ double numberOf(const std::string& text) {
 Arguments parseArguments(int argc, char** argv) {
   Arguments arguments;
   JobOptions& options = arguments.options;
-  std::string method = nameOf(options.method), variant = nameOf(options.variant), polarity = nameOf(options.polarity);
+  std::string method = nameOf(options.method), variant = nameOf(options.variant),
+              polarity = nameOf(options.polarity);
   std::string sensitivity = std::to_string(options.sensitivity), seed = "0", minRadius = "0", maxRadius = "0";
 
   itksys::CommandLineArguments parser;
@@ -35,12 +36,19 @@ Arguments parseArguments(int argc, char** argv) {
   parser.StoreUnusedArguments(true);
   parser.AddBooleanArgument("--xml", &arguments.describe, "");
   parser.AddBooleanArgument("--centreLines", &arguments.centreLines, "");
-  const std::map<std::string, std::string*> values = {
-      {"--mask", &arguments.mask}, {"--labelMap", &arguments.labelMap}, {"--tubeModel", &arguments.tubeModel},
-      {"--segmentTable", &arguments.segmentTable}, {"--summaryTable", &arguments.summaryTable},
-      {"--returnparameterfile", &arguments.returnFile}, {"--method", &method}, {"--variant", &variant},
-      {"--polarity", &polarity}, {"--sensitivity", &sensitivity}, {"--seed", &seed}, {"--minRadius", &minRadius},
-      {"--maxRadius", &maxRadius}};
+  const std::map<std::string, std::string*> values = {{"--mask", &arguments.mask},
+                                                      {"--labelMap", &arguments.labelMap},
+                                                      {"--tubeModel", &arguments.tubeModel},
+                                                      {"--segmentTable", &arguments.segmentTable},
+                                                      {"--summaryTable", &arguments.summaryTable},
+                                                      {"--returnparameterfile", &arguments.returnFile},
+                                                      {"--method", &method},
+                                                      {"--variant", &variant},
+                                                      {"--polarity", &polarity},
+                                                      {"--sensitivity", &sensitivity},
+                                                      {"--seed", &seed},
+                                                      {"--minRadius", &minRadius},
+                                                      {"--maxRadius", &maxRadius}};
   for (const auto& [flag, value] : values) {
     parser.AddArgument(flag.c_str(), itksys::CommandLineArguments::SPACE_ARGUMENT, value, "");
   }
@@ -55,7 +63,8 @@ Arguments parseArguments(int argc, char** argv) {
     return arguments;
   }
   if (!parsed || positional.size() != 1 || positional[0].rfind("--", 0) == 0) {
-    throw std::invalid_argument("usage: SegmentVessels [--FLAG VALUE]... VOLUME.nrrd (--xml lists the flags)");
+    throw std::invalid_argument(
+        "usage: SegmentVessels [--FLAG VALUE]... VOLUME.nrrd (--xml lists the flags)");
   }
 
   arguments.inputVolume = positional[0];

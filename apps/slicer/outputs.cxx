@@ -60,7 +60,9 @@ void writeTables(const Segmentation& segmentation, const Arguments& arguments) {
   const bool physical = hasMillimetres(segmentation.grid);
   const std::string unit = physical ? "mm" : "px";
   const Measures measures = measureTree(
-      result.tree, {result.vessels, result.field, result.summary.disc, physical ? segmentation.grid.GetUnitLength() : 1}, {});
+      result.tree,
+      {result.vessels, result.field, result.summary.disc, physical ? segmentation.grid.GetUnitLength() : 1},
+      {});
   writeFile(arguments.segmentTable, io::tableText(io::segmentTable(measures, unit), '\t'));
 
   io::Table summary{imageColumns(), {io::measurementCells(measures.image, imageColumns())}};
@@ -74,7 +76,8 @@ std::string outcomeOf(const JobResult& result) {
   if (!summary.message.empty()) {
     return summary.message;
   }
-  const std::string warning = summary.quality.flag.empty() ? "" : "; not to be trusted: the image is " + summary.quality.flag;
+  const std::string warning =
+      summary.quality.flag.empty() ? "" : "; not to be trusted: the image is " + summary.quality.flag;
   return std::to_string(result.tree.size()) + " vessel segments" + warning;
 }
 

@@ -30,7 +30,8 @@ LabelMap::Pointer readMask(const std::string& file, const itk::ImageBase<3>& vol
   mask->SetRegions(volume.GetLargestPossibleRegion());
   mask->Allocate();
   bool marksAny = false;
-  for (itk::ImageRegionIteratorWithIndex<LabelMap> voxel(mask, mask->GetBufferedRegion()); !voxel.IsAtEnd(); ++voxel) {
+  for (itk::ImageRegionIteratorWithIndex<LabelMap> voxel(mask, mask->GetBufferedRegion()); !voxel.IsAtEnd();
+       ++voxel) {
     LabelMap::PointType point;
     LabelMap::IndexType index;
     mask->TransformIndexToPhysicalPoint(voxel.GetIndex(), point);
@@ -39,7 +40,8 @@ LabelMap::Pointer readMask(const std::string& file, const itk::ImageBase<3>& vol
     marksAny = marksAny || inside;
   }
   if (!marksAny) {
-    throw std::invalid_argument("the mask marks no voxel of the volume: it is empty, or lies elsewhere in space");
+    throw std::invalid_argument(
+        "the mask marks no voxel of the volume: it is empty, or lies elsewhere in space");
   }
   return mask;
 }
@@ -56,7 +58,8 @@ Segmentation segmentAs(const Arguments& arguments, const std::function<void(floa
   filter->SetMinimumRadius(arguments.minRadius);
   filter->SetMaximumRadius(arguments.maxRadius);
   filter->GenerateTubeTreeOff();
-  filter->AddObserver(itk::ProgressEvent(), [&](const itk::EventObject&) { progress(filter->GetProgress()); });
+  filter->AddObserver(itk::ProgressEvent(),
+                      [&](const itk::EventObject&) { progress(filter->GetProgress()); });
   filter->Update();
   return {filter->GetOutput(), filter->GetResult(), filter->GetGrid()};
 }
@@ -71,8 +74,9 @@ Segmentation segment(const Arguments& arguments, const std::function<void(float)
     throw std::invalid_argument("the volume has more than three dimensions");
   }
   // The core computes in floats, so only the most common type, which is four times smaller, is kept as it is.
-  return header->GetComponentType() == itk::IOComponentEnum::UCHAR ? segmentAs<std::uint8_t>(arguments, progress)
-                                                                  : segmentAs<float>(arguments, progress);
+  return header->GetComponentType() == itk::IOComponentEnum::UCHAR
+             ? segmentAs<std::uint8_t>(arguments, progress)
+             : segmentAs<float>(arguments, progress);
 }
 
 }  // namespace vesseltubes::slicer

@@ -139,7 +139,8 @@ TEST_P(EveryFilter, AnEmptyMaskLeavesNothingMarked) {
 TEST_P(EveryFilter, ProgressRisesFromZeroToOne) {
   Rig<2> watched = rig();
   std::vector<float> shares;
-  watched.filter->AddObserver(itk::ProgressEvent(), [&](const auto&) { shares.push_back(watched.filter->GetProgress()); });
+  watched.filter->AddObserver(itk::ProgressEvent(),
+                              [&](const auto&) { shares.push_back(watched.filter->GetProgress()); });
   watched.filter->Update();
   ASSERT_GE(shares.size(), 2U);
   EXPECT_EQ(shares.front(), 0);
@@ -192,7 +193,8 @@ TEST_P(EveryFilter, PrintsItself) {
   const Rig<2> printed = rig();
   std::ostringstream text;
   printed.filter->Print(text);
-  EXPECT_NE(text.str().find(GetParam() == Kind::Whole ? "Method: tubes" : "UseImageSpacing: Off"), std::string::npos);
+  EXPECT_NE(text.str().find(GetParam() == Kind::Whole ? "Method: tubes" : "UseImageSpacing: Off"),
+            std::string::npos);
 }
 
 INSTANTIATE_TEST_SUITE_P(, EveryFilter, testing::ValuesIn(kEveryKind), nameOf);

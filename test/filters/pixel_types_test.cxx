@@ -30,15 +30,25 @@ void expectTheSameForEverySampleType() {
   EXPECT_TRUE((outputOf<TFilter, TOutput>(imageOf<Shorts>(photograph))) == expected);
 }
 
-TEST(PixelTypes, FieldOfView) { expectTheSameForEverySampleType<itk::FieldOfViewImageFilter>(); }
+TEST(PixelTypes, FieldOfView) {
+  expectTheSameForEverySampleType<itk::FieldOfViewImageFilter>();
+}
 
-TEST(PixelTypes, Enhancer) { expectTheSameForEverySampleType<itk::CLAHEDifferenceEnhancerImageFilter, Floats<2>>(); }
+TEST(PixelTypes, Enhancer) {
+  expectTheSameForEverySampleType<itk::CLAHEDifferenceEnhancerImageFilter, Floats<2>>();
+}
 
-TEST(PixelTypes, Tubes) { expectTheSameForEverySampleType<itk::ConnectedTubeMPPFilter>(); }
+TEST(PixelTypes, Tubes) {
+  expectTheSameForEverySampleType<itk::ConnectedTubeMPPFilter>();
+}
 
-TEST(PixelTypes, Difference) { expectTheSameForEverySampleType<itk::DifferenceImageKMeansFilter>(); }
+TEST(PixelTypes, Difference) {
+  expectTheSameForEverySampleType<itk::DifferenceImageKMeansFilter>();
+}
 
-TEST(PixelTypes, WholeJob) { expectTheSameForEverySampleType<itk::VesselSegmentationImageFilter>(); }
+TEST(PixelTypes, WholeJob) {
+  expectTheSameForEverySampleType<itk::VesselSegmentationImageFilter>();
+}
 
 template <class TImage>
 Values labelsAlongTheTrueVessels() {
@@ -78,7 +88,8 @@ typename TImage::Pointer colourImage(unsigned int channels) {
   image->Allocate();
   auto* samples = reinterpret_cast<TSample*>(image->GetBufferPointer());
   for (std::int64_t i = 0; i < eye.field.count(); ++i) {
-    const int colour[] = {eye.field.data[i] * 220, green->GetBufferPointer()[i], eye.field.data[i] * 60, 255, 0};
+    const int colour[] = {eye.field.data[i] * 220, green->GetBufferPointer()[i], eye.field.data[i] * 60, 255,
+                          0};
     samples = std::copy_n(colour, channels, samples);
   }
   return image;
@@ -86,12 +97,15 @@ typename TImage::Pointer colourImage(unsigned int channels) {
 
 TEST(PixelTypes, EveryKindOfColourImageGivesTheSameVessels) {
   using itk::VesselSegmentationImageFilter;
-  const Values expected = outputOf<VesselSegmentationImageFilter>(colourImage<itk::Image<itk::RGBPixel<std::uint8_t>, 2>>(3));
+  const Values expected =
+      outputOf<VesselSegmentationImageFilter>(colourImage<itk::Image<itk::RGBPixel<std::uint8_t>, 2>>(3));
   const vesseltubes::Mask truth = retina().vessels;
   const std::vector<std::uint8_t> mask(expected.begin(), expected.end());
   EXPECT_GT(phantoms::dice(truth, {mask.data(), truth.size}), 0.8);
-  EXPECT_TRUE(outputOf<VesselSegmentationImageFilter>(colourImage<itk::Image<itk::RGBAPixel<std::uint8_t>, 2>>(4)) == expected);
-  EXPECT_TRUE(outputOf<VesselSegmentationImageFilter>(colourImage<itk::VectorImage<float, 2>, float>(3)) == expected);
+  EXPECT_TRUE(outputOf<VesselSegmentationImageFilter>(
+                  colourImage<itk::Image<itk::RGBAPixel<std::uint8_t>, 2>>(4)) == expected);
+  EXPECT_TRUE(outputOf<VesselSegmentationImageFilter>(colourImage<itk::VectorImage<float, 2>, float>(3)) ==
+              expected);
 }
 
 TEST(PixelTypes, AStreamedStageTakesTheGreenChannel) {

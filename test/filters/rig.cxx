@@ -28,7 +28,8 @@ Values stream(TImage* image, unsigned int pieces) {
 }  // namespace
 
 std::string nameOf(const testing::TestParamInfo<Kind>& info) {
-  const std::vector<std::string> names = {"FieldOfView", "Clahe", "LocalContrast", "Tubes", "TubeKMeans", "Difference", "Whole"};
+  const std::vector<std::string> names = {"FieldOfView", "Clahe",      "LocalContrast", "Tubes",
+                                          "TubeKMeans",  "Difference", "Whole"};
   return names.at(static_cast<std::size_t>(info.param));
 }
 
@@ -63,13 +64,16 @@ Rig<D>::Rig(Kind kind, const Floats<D>* image, const Bytes<D>* mask, bool useSpa
     addStage(itk::DifferenceImageKMeansFilter<Floats<D>>::New(), probe->GetOutput());
     return;
   }
-  const auto enhancer = addStage(itk::CLAHEDifferenceEnhancerImageFilter<Floats<D>>::New(), probe->GetOutput());
+  const auto enhancer =
+      addStage(itk::CLAHEDifferenceEnhancerImageFilter<Floats<D>>::New(), probe->GetOutput());
   images.push_back(enhancer->GetSegmentationOutput());
   if (kind == Kind::Tubes || kind == Kind::TubeKMeans) {
-    tubes = addStage(itk::ConnectedTubeMPPFilter<Floats<D>>::New(), enhancer->GetDetectionOutput())->GetTubeTreeOutput();
+    tubes = addStage(itk::ConnectedTubeMPPFilter<Floats<D>>::New(), enhancer->GetDetectionOutput())
+                ->GetTubeTreeOutput();
   }
   if (kind == Kind::TubeKMeans) {
-    const auto last = addStage(itk::TubeKMeansSegmentationFilter<Floats<D>>::New(), enhancer->GetSegmentationOutput());
+    const auto last =
+        addStage(itk::TubeKMeansSegmentationFilter<Floats<D>>::New(), enhancer->GetSegmentationOutput());
     last->SetTubeTree(tubes);
     tubes = last->GetTubeTreeOutput();
   }
@@ -107,7 +111,8 @@ Retina retina(std::uint32_t seed, vesseltubes::Index3 size) {
 
 Floats<3>::Pointer volume() {
   const vesseltubes::Vec3 spacing{0.8F, 0.9F, 1.5F};
-  const auto cover = phantoms::coverage({50, 40, 24}, {phantoms::line(kAxisStart, kAxisEnd, kAxisRadius)}, spacing);
+  const auto cover =
+      phantoms::coverage({50, 40, 24}, {phantoms::line(kAxisStart, kAxisEnd, kAxisRadius)}, spacing);
   auto photograph = phantoms::photograph(cover);
   photograph.spacing = spacing;
   return imageOf<Floats<3>>(photograph);
@@ -132,7 +137,8 @@ testing::AssertionResult failsWith(const std::function<void()>& action, const st
     action();
   } catch (const itk::ExceptionObject& error) {
     const std::string message = error.GetDescription();
-    return testing::AssertionResult(message.find(words) != std::string::npos) << "the message is: " << message;
+    return testing::AssertionResult(message.find(words) != std::string::npos)
+           << "the message is: " << message;
   }
   return testing::AssertionFailure() << "nothing was thrown";
 }

@@ -43,8 +43,9 @@ class Probe : public itk::ImageToImageFilter<TImage, TImage> {
 enum class Kind { FieldOfView, Clahe, LocalContrast, Tubes, TubeKMeans, Difference, Whole };
 std::string nameOf(const testing::TestParamInfo<Kind>& info);
 
-inline const std::vector<Kind> kEveryKind = {Kind::FieldOfView, Kind::Clahe, Kind::LocalContrast, Kind::Tubes,
-    Kind::TubeKMeans, Kind::Difference, Kind::Whole};
+inline const std::vector<Kind> kEveryKind = {Kind::FieldOfView, Kind::Clahe,      Kind::LocalContrast,
+                                             Kind::Tubes,       Kind::TubeKMeans, Kind::Difference,
+                                             Kind::Whole};
 
 /// An image, a probe, and the filter under test after the stages that it needs.
 template <unsigned int D>

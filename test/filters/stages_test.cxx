@@ -55,14 +55,16 @@ TEST_F(Stages, AChangeRerunsThatStageAndThoseAfterIt) {
     change();
     labels->Update();
     std::vector<int> counts(runs.size());
-    std::transform(runs.begin(), runs.end(), counts.begin(), [](auto& count) { return std::exchange(*count, 0); });
+    std::transform(runs.begin(), runs.end(), counts.begin(),
+                   [](auto& count) { return std::exchange(*count, 0); });
     return counts;
   };
   EXPECT_EQ(runsAfter([&] { labels->SetExpansion(3); }), (std::vector{0, 0, 0, 1}));
   EXPECT_EQ(runsAfter([&] { tubes->SetSeed(5); }), (std::vector{0, 0, 1, 1}));
   EXPECT_EQ(runsAfter([&] { enhancer->SetTopHatRadius(7); }), (std::vector{0, 1, 1, 1}));
   EXPECT_EQ(runsAfter([&] { image->Modified(); }), (std::vector{1, 1, 1, 1}));
-  EXPECT_EQ(runsAfter([&] { tubes->SetMaximumRadius(tubes->GetMaximumRadius()); }), (std::vector{0, 0, 0, 0}));
+  EXPECT_EQ(runsAfter([&] { tubes->SetMaximumRadius(tubes->GetMaximumRadius()); }),
+            (std::vector{0, 0, 0, 0}));
   EXPECT_EQ(runsAfter([&] { tubes->SetOptions(tubes->GetOptions()); }), (std::vector{0, 0, 0, 0}));
 }
 

@@ -12,7 +12,8 @@ constexpr unsigned int kPieces = 7;
 
 class StreamingFilter : public testing::TestWithParam<Kind> {
  protected:
-  Floats<2>::Pointer image = imageOf<Floats<2>>(phantoms::photograph(phantoms::coverage(kTall, {phantoms::line({20, 0, 0}, {70, 639, 0}, 3)})));
+  Floats<2>::Pointer image = imageOf<Floats<2>>(
+      phantoms::photograph(phantoms::coverage(kTall, {phantoms::line({20, 0, 0}, {70, 639, 0}, 3)})));
 };
 
 Values request(itk::ImageBase<2>* output, const itk::ImageRegion<2>& region) {
@@ -92,7 +93,8 @@ TEST_P(StreamingFilter, RefusesARegionOutsideTheImage) {
   EXPECT_THROW(request(rig.images[0], {{{90, 0}}, {{20, 20}}}), itk::InvalidRequestedRegionError);
 }
 
-INSTANTIATE_TEST_SUITE_P(, StreamingFilter, testing::Values(Kind::Clahe, Kind::LocalContrast, Kind::Difference), nameOf);
+INSTANTIATE_TEST_SUITE_P(, StreamingFilter,
+                         testing::Values(Kind::Clahe, Kind::LocalContrast, Kind::Difference), nameOf);
 
 TEST(Streaming, TheOtherFiltersComputeOnceForAllPieces) {
   const auto image = imageOf<Floats<2>>(retina().photograph);

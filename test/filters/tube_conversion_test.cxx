@@ -17,7 +17,9 @@ VesselTree randomTree(std::uint32_t seed, float depth) {
     tree[i].parent = static_cast<int>(random() % (i + 1)) - 1;
     tree[i].points.resize(2 + random() % 5);
     for (auto& point : tree[i].points) {
-      point = {{40 * share(random), 30 * share(random), depth * share(random)}, 1 + share(random), 5 * share(random)};
+      point = {{40 * share(random), 30 * share(random), depth * share(random)},
+               1 + share(random),
+               5 * share(random)};
     }
   }
   return tree;
@@ -51,7 +53,8 @@ TEST(TubeConversion, AnyTreeComesBackUnderAnyGeometry) {
 }
 
 TEST(TubeConversion, ATreeSurvivesATreFile) {
-  const std::string file = testing::TempDir() + "vesseltubes_" + std::to_string(std::random_device()()) + ".tre";
+  const std::string file =
+      testing::TempDir() + "vesseltubes_" + std::to_string(std::random_device()()) + ".tre";
   const itk::VesselGrid grid(*volume());
   const auto converter = itk::MetaSceneConverter<3>::New();
   for (std::uint32_t seed = 0; seed < 3; ++seed) {
@@ -72,7 +75,9 @@ struct Fork : testing::Test {
     itk::VesselTreeToTubes(tree, {}, *group);
   }
 
-  itk::TubeSpatialObject<2>& tube(int id) const { return dynamic_cast<itk::TubeSpatialObject<2>&>(*group->GetObjectById(id)); }
+  itk::TubeSpatialObject<2>& tube(int id) const {
+    return dynamic_cast<itk::TubeSpatialObject<2>&>(*group->GetObjectById(id));
+  }
 };
 
 TEST_F(Fork, ABranchIsAChildOfTheTubeThatItLeaves) {

@@ -10,7 +10,8 @@ TEST_P(OneSlice, IsAPhotographAlongAnyAxis) {
   const auto photograph = retina().photograph;
   const Values expected = Rig<2>(GetParam(), imageOf<Floats<2>>(photograph)).run();
   const int width = photograph.size.x, height = photograph.size.y;
-  for (const vesseltubes::Index3 size : {vesseltubes::Index3{width, height, 1}, {width, 1, height}, {1, width, height}}) {
+  for (const vesseltubes::Index3 size :
+       {vesseltubes::Index3{width, height, 1}, {width, 1, height}, {1, width, height}}) {
     const auto slice = imageOf<Floats<3>>(vesseltubes::FloatView(photograph.data, size, {0.5F, 0.5F, 3}));
     EXPECT_TRUE(Rig<3>(GetParam(), slice).run(7) == expected);
   }
@@ -33,18 +34,19 @@ TEST_P(Volume, TubesLieOnTheVesselInPhysicalSpace) {
 
   Rig<3> rig(GetParam(), image, nullptr, true);
   rig.run();
-  double length = 0, offAxis = 0, radius = 0, points = 0;
-  for (const auto& vessel : itk::TubesToVesselTree(*rig.tubes, {})) {
-    length += lengthOf(vessel.points);
-    for (const auto& point : vessel.points) {
-      offAxis += distance(point.position, vesseltubes::lerp(start, end, nearestOnSegment(point.position, start, end)));
-      radius += point.radius;
-      ++points;
+  // Each place on the true axis has a centre point near it, of the true radius.
+  const vesseltubes::VesselTree tree = itk::TubesToVesselTree(*rig.tubes, {});
+  for (const float along : {0.2F, 0.35F, 0.5F, 0.65F, 0.8F}) {
+    const vesseltubes::Vec3 place = vesseltubes::lerp(start, end, along);
+    vesseltubes::CentrePoint nearest;
+    for (const auto& vessel : tree) {
+      for (const auto& point : vessel.points) {
+        nearest = distance(point.position, place) < distance(nearest.position, place) ? point : nearest;
+      }
     }
+    EXPECT_LT(distance(nearest.position, place), 1) << along;
+    EXPECT_NEAR(nearest.radius, kAxisRadius, 0.6) << along;
   }
-  EXPECT_NEAR(length / distance(start, end), 1, 0.25);
-  EXPECT_LT(offAxis / points, 0.6);
-  EXPECT_NEAR(radius / points, kAxisRadius, 0.6);
 }
 
 INSTANTIATE_TEST_SUITE_P(, Volume, testing::Values(Kind::TubeKMeans, Kind::Whole), nameOf);

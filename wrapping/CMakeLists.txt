@@ -1,0 +1,30 @@
+# ITK's own wrapping, for `import itk`. The vesseltubes package is in python/.
+if(NOT ITK_WRAP_unsigned_char OR NOT ITK_WRAP_float)
+  message(FATAL_ERROR "Wrapping VesselTubes needs ITK_WRAP_unsigned_char and ITK_WRAP_float")
+endif()
+
+# Image types by ITK's codes, less the dimension.
+list(TRANSFORM WRAP_ITK_SCALAR PREPEND I OUTPUT_VARIABLE greyImages)
+set(anyImages ${WRAP_ITK_SCALAR} ${WRAP_ITK_RGB} ${WRAP_ITK_RGBA})
+list(TRANSFORM anyImages PREPEND I)
+list(TRANSFORM WRAP_ITK_SCALAR PREPEND VI OUTPUT_VARIABLE vectorImages)
+list(APPEND anyImages ${vectorImages})
+
+macro(vesseltubes_wrap_filter class inputs outputs)
+  itk_wrap_class("itk::${class}" POINTER)
+  foreach(d ${ITK_WRAP_IMAGE_DIMS})
+    if(d EQUAL 2 OR d EQUAL 3)
+      foreach(from ${inputs})
+        foreach(to ${outputs})
+          itk_wrap_template("${ITKM_${from}${d}}${ITKM_${to}${d}}" "${ITKT_${from}${d}}, ${ITKT_${to}${d}}")
+        endforeach()
+      endforeach()
+    endif()
+  endforeach()
+  itk_end_wrap_class()
+endmacro()
+
+itk_wrap_module(VesselTubes)
+set(WRAPPER_SUBMODULE_ORDER itkVesselImageFilterBase itkVesselStageImageFilter itkVesselStreamingImageFilter)
+itk_auto_load_submodules()
+itk_end_wrap_module()
