@@ -27,9 +27,14 @@ TEST_P(Volume, TubesLieOnTheVesselInPhysicalSpace) {
   Floats<3>::DirectionType flipped;
   flipped.SetIdentity();
   flipped(0, 0) = flipped(1, 1) = -1;
+  // Far from 1, so that a size left in voxels would show.
+  constexpr float voxel = 0.25F;
+  image->SetSpacing(image->GetSpacing() * voxel);
   image->SetOrigin(origin);
   image->SetDirection(flipped);
-  const auto physical = [](vesseltubes::Vec3 p) { return vesseltubes::Vec3{100 - p.x, -20 - p.y, 7 + p.z}; };
+  const auto physical = [](vesseltubes::Vec3 p) {
+    return vesseltubes::Vec3{100, -20, 7} + vesseltubes::Vec3{-p.x, -p.y, p.z} * voxel;
+  };
   const vesseltubes::Vec3 start = physical(kAxisStart), end = physical(kAxisEnd);
 
   Rig<3> rig(GetParam(), image, nullptr, true);
@@ -44,8 +49,8 @@ TEST_P(Volume, TubesLieOnTheVesselInPhysicalSpace) {
         nearest = distance(point.position, place) < distance(nearest.position, place) ? point : nearest;
       }
     }
-    EXPECT_LT(distance(nearest.position, place), 1) << along;
-    EXPECT_NEAR(nearest.radius, kAxisRadius, 0.6) << along;
+    EXPECT_LT(distance(nearest.position, place), voxel) << along;
+    EXPECT_NEAR(nearest.radius, kAxisRadius * voxel, voxel) << along;
   }
 }
 
