@@ -24,16 +24,23 @@ struct Course {
   std::vector<int> children;
 };
 
-/// Chains the flows into vessels that end only where two or more leave, or none.
+/// Chains the flows into vessels that end only where two or more leave, or none. A crumb that is
+/// shorter than its radius and feeds nothing is left out.
 std::vector<Course> coursesOf(const Graph& graph, const std::vector<Flow>& flows) {
   std::vector<int> fed(flows.size()), courseOf(flows.size());
-  for (const Flow& flow : flows) {
-    if (flow.parent >= 0) {
-      ++fed[flow.parent];
+  std::vector<bool> isCrumb(flows.size());
+  for (std::size_t i = flows.size(); i-- > 0;) {
+    const Arm entry = flows[i].entry;
+    isCrumb[i] = fed[i] == 0 && graph.length(edgeOf(entry)) < graph.tip(entry).radius + graph.voxelSize();
+    if (flows[i].parent >= 0 && !isCrumb[i]) {
+      ++fed[flows[i].parent];
     }
   }
   std::vector<Course> courses;
   for (std::size_t i = 0; i < flows.size(); ++i) {
+    if (isCrumb[i]) {
+      continue;
+    }
     const Arm entry = flows[i].entry;
     int parent = flows[i].parent < 0 ? -1 : courseOf[flows[i].parent];
     if (parent >= 0 && fed[flows[i].parent] == 1) {
