@@ -20,8 +20,9 @@ constexpr int kDirections = 32;
 constexpr float kHalfEdge = 0.025F;
 /// A circle cut by the field's edge is judged as if at least this share of it were in view.
 constexpr float kLeastShareInView = 0.7F;
-/// What a circle loses for a centre at the edge of the search, and for having the least radius.
-constexpr float kOffCentreCost = 0.1F, kSmallCost = 0.12F;
+/// What a circle loses for a centre at the edge of the search, and for the square of its radius's relative
+/// difference from the usual one.
+constexpr float kOffCentreCost = 0.1F, kOddSizeCost = 1;
 
 /// A square of cells around the guess. Those outside the field are NaN.
 using Window = std::vector<float>;
@@ -70,7 +71,7 @@ void spread(Window& window, Fold fold) {
 
 class EdgeMap {
  public:
-  explicit EdgeMap(Window window) : falls_(window.size()), inView_(window.size()) {
+  EdgeMap(Window window, float usualRadius) : falls_(window.size()), inView_(window.size()), usualRadius_(usualRadius) {
     for (int i = 0; i < kClosing; ++i) {
       spread(window, [](float a, float b) { return b > a ? b : a; });
     }
@@ -137,10 +138,11 @@ class EdgeMap {
   }
 
  private:
-  static float strengthOf(const Disc& disc, float sum, float seen) {
+  float strengthOf(const Disc& disc, float sum, float seen) const {
+    const float oddSize = 2 * (disc.radius - usualRadius_) / (disc.radius + usualRadius_);
     return sum / std::max(seen, kLeastShareInView * kDirections) -
            kOffCentreCost * dot(disc.centre, disc.centre) / (kSearch * kSearch) -
-           kSmallCost * kLeastRadius * kLeastRadius / (disc.radius * disc.radius);
+           kOddSizeCost * oddSize * oddSize;
   }
 
   float strengthAt(const Disc& disc) const {
@@ -161,14 +163,15 @@ class EdgeMap {
   /// The direction in which brightness falls; the length nears 1 at a clear edge.
   std::vector<Vec3> falls_;
   std::vector<float> inView_;
+  float usualRadius_;
   std::array<Vec3, kDirections> directions_;
 };
 
 }  // namespace
 
-Rim bestRimNear(Vec3 guess, const Pixels& photograph, MaskView field, float fieldDiameter) {
+Rim bestRimNear(Vec3 guess, const Pixels& photograph, MaskView field, float fieldDiameter, float usualRadius) {
   const float cell = fieldDiameter / kCellsPerField;
-  const EdgeMap edges(brightnessAround(guess, cell, photograph, field));
+  const EdgeMap edges(brightnessAround(guess, cell, photograph, field), usualRadius / cell);
   const Rim rim = edges.refined(edges.search().disc);
   return {{guess + rim.disc.centre * cell, rim.disc.radius * cell}, rim.strength};
 }

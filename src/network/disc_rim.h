@@ -1,7 +1,5 @@
 #pragma once
 
-#include <vector>
-
 #include "vesseltubes/pixels.h"
 #include "vesseltubes/vessel_tree.h"
 
@@ -14,6 +12,7 @@ struct Rim {
 };
 
 /// The circle of a disc's size, centred near `guess`, that best follows the edge of something bright.
-Rim bestRimNear(Vec3 guess, const Pixels& photograph, MaskView field, float fieldDiameter);
+/// Of two clear edges, such as the disc's and its cup's, it takes the one nearer to `usualRadius`.
+Rim bestRimNear(Vec3 guess, const Pixels& photograph, MaskView field, float fieldDiameter, float usualRadius);
 
 }  // namespace vesseltubes

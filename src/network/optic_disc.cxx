@@ -2,51 +2,71 @@
 
 #include <stdexcept>
 
-#include "network/convergence.h"
+#include "network/disc_cues.h"
 #include "network/disc_rim.h"
 
 namespace vesseltubes {
 namespace {
 
-/// The places where vessels converge most are searched for a rim. They lie this many field diameters apart.
-constexpr int kCandidates = 5;
-constexpr float kCandidateSpacing = 0.1F;
+/// This many places where vessels converge, and this many bright ones, are searched for a rim.
+constexpr int kConvergingPlaces = 3, kBrightPlaces = 3;
+/// In field diameters.
+constexpr float kPlaceSpacing = 0.07F;
 /// A smaller field, in pixels, cannot show a disc.
 constexpr float kLeastFieldDiameter = 96;
-/// A disc needs some rim, and this much of convergence times the sum of its rim and kRimCredit.
-constexpr float kLeastRim = 0.05F, kRimCredit = 0.1F, kLeastEvidence = 1.5F;
+/// A disc's usual radius, in field diameters and in radii of the widest vessels.
+constexpr float kUsualInField = 0.08F, kUsualInVessels = 15;
+/// The widest vessels are those at this quantile of the centre lines.
+constexpr float kWidestQuantile = 0.95F;
+/// Convergence counts a little less than the rim, as a disc at the field's edge has vessels on one side only.
+constexpr float kConvergencePower = 0.75F;
+/// Below this, no disc is in view.
+constexpr float kLeastEvidence = 1.15F;
 
 struct Candidate {
   Vec3 position;
   float convergence = 0;
   Rim rim;
 
-  float evidence() const { return rim.strength > kLeastRim ? convergence * (rim.strength + kRimCredit) : 0; }
+  /// Exudates have rims too, and vessels converge on the arcades; only the disc has both.
+  float evidence() const { return std::pow(convergence, kConvergencePower) * rim.strength; }
 };
 
-std::vector<Candidate> candidatesIn(const FloatImage& convergence, MaskView field, float fieldDiameter) {
-  std::vector<Candidate> candidates;
-  while (candidates.size() < kCandidates) {
+/// Adds the `count` highest places of `score` that lie in view and apart from the other candidates.
+template <class Score>
+void addCandidates(std::vector<Candidate>& candidates, int count, const FloatImage& convergence, MaskView field,
+                   float spacing, Score score) {
+  for (int added = 0; added < count; ++added) {
     Candidate best;
+    float highest = 0;
     for (int y = 0; y < convergence.size.y; ++y) {
       for (int x = 0; x < convergence.size.x; ++x) {
         const Vec3 at{x * convergence.spacing.x, y * convergence.spacing.y, 0};
         const int column = static_cast<int>(at.x), row = static_cast<int>(at.y);
-        if (convergence(x, y) > best.convergence &&
-            (field.empty() || (field.contains(column, row) && field(column, row) != 0)) &&
-            std::none_of(candidates.begin(), candidates.end(), [&](const Candidate& other) {
-              return distance(other.position, at) < kCandidateSpacing * fieldDiameter;
-            })) {
+        if (score(x, y) > highest && (field.empty() || (field.contains(column, row) && field(column, row) != 0)) &&
+            std::none_of(candidates.begin(), candidates.end(), [&](const Candidate& other) { return distance(other.position, at) < spacing; })) {
+          highest = score(x, y);
           best = {at, convergence(x, y), {}};
         }
       }
     }
-    if (best.convergence == 0) {
-      break;
+    if (highest > 0) {
+      candidates.push_back(best);
     }
-    candidates.push_back(best);
   }
-  return candidates;
+}
+
+/// The field's angle is unknown, so the vessels' width has the greater say.
+float usualRadius(const std::vector<CentreLine>& vessels, float fieldDiameter) {
+  std::vector<float> radii{0};
+  for (const CentreLine& line : vessels) {
+    for (const CentrePoint& point : line) {
+      radii.push_back(point.radius);
+    }
+  }
+  const auto widest = radii.begin() + static_cast<std::ptrdiff_t>(kWidestQuantile * (radii.size() - 1));
+  std::nth_element(radii.begin(), widest, radii.end());
+  return (kUsualInField * fieldDiameter + 2 * kUsualInVessels * *widest) / 3;
 }
 
 }  // namespace
@@ -57,20 +77,23 @@ std::optional<Disc> findOpticDisc(const Pixels& photograph, MaskView field,
   if (!field.empty() && field.size != photograph.size) {
     throw std::invalid_argument("the field of view and the photograph differ in size");
   }
-  if (isVolume(photograph.size) || !(fieldDiameter >= kLeastFieldDiameter && std::isfinite(fieldDiameter))) {
+  if (photograph.size.z != 1 || voxelCount(photograph.size) == 0 || !(fieldDiameter >= kLeastFieldDiameter && std::isfinite(fieldDiameter))) {
     return std::nullopt;
   }
-  std::vector<Candidate> candidates =
-      candidatesIn(vesselConvergence(vessels, photograph.size, fieldDiameter), field, fieldDiameter);
+  const FloatImage convergence = vesselConvergence(vessels, photograph.size, fieldDiameter);
+  const FloatImage spots = brightSpots(photograph, field, fieldDiameter);
+  std::vector<Candidate> candidates;
+  const float spacing = kPlaceSpacing * fieldDiameter;
+  addCandidates(candidates, kConvergingPlaces, convergence, field, spacing, convergence);
+  addCandidates(candidates, kBrightPlaces, convergence, field, spacing, [&](int x, int y) { return spots(x, y) * convergence(x, y); });
+  const float radius = usualRadius(vessels, fieldDiameter);
   parallelFor(execution, static_cast<std::int64_t>(candidates.size()), [&](std::int64_t i) {
-    candidates[i].rim = bestRimNear(candidates[i].position, photograph, field, fieldDiameter);
+    candidates[i].rim = bestRimNear(candidates[i].position, photograph, field, fieldDiameter, radius);
   });
   execution.report(1);
-  const auto best =
-      std::max_element(candidates.begin(), candidates.end(),
-                       [](const Candidate& a, const Candidate& b) { return a.evidence() < b.evidence(); });
-  return best != candidates.end() && best->evidence() > kLeastEvidence ? std::optional(best->rim.disc)
-                                                                       : std::nullopt;
+  const auto best = std::max_element(candidates.begin(), candidates.end(),
+                                     [](const Candidate& a, const Candidate& b) { return a.evidence() < b.evidence(); });
+  return best != candidates.end() && best->evidence() > kLeastEvidence ? std::optional(best->rim.disc) : std::nullopt;
 }
 
 }  // namespace vesseltubes

@@ -1,4 +1,4 @@
-#include "network/convergence.h"
+#include "network/disc_cues.h"
 
 #include <array>
 
@@ -19,6 +19,14 @@ constexpr float kBeam = 0.03F, kSpread = 0.3F;
 constexpr float kWideRadius = 0.007F;
 /// Votes are summed by the direction that they come from.
 constexpr int kSectors = 12;
+
+/// The half sides of a spot and of its surroundings, in cells.
+constexpr int kSpot = 2, kSurroundings = 7;
+
+FloatImage blankMap(Index3 imageSize, float fieldDiameter) {
+  const float cell = kCell * fieldDiameter;
+  return FloatImage::filled({static_cast<int>(imageSize.x / cell) + 1, static_cast<int>(imageSize.y / cell) + 1, 1}, 0, {cell, cell, 1});
+}
 
 using Votes = std::array<float, kSectors>;
 
@@ -55,8 +63,9 @@ void vote(std::vector<Votes>& votes, Index3 size, Vec3 from, Vec3 direction, flo
 }  // namespace
 
 FloatImage vesselConvergence(const std::vector<CentreLine>& vessels, Index3 imageSize, float fieldDiameter) {
-  const float cell = kCell * fieldDiameter;
-  const Index3 size{static_cast<int>(imageSize.x / cell) + 1, static_cast<int>(imageSize.y / cell) + 1, 1};
+  FloatImage map = blankMap(imageSize, fieldDiameter);
+  const Index3 size = map.size;
+  const float cell = map.spacing.x;
   std::vector<Votes> votes(voxelCount(size));
   for (const CentreLine& line : vessels) {
     const float length = lengthOf(line) / fieldDiameter;
@@ -74,7 +83,6 @@ FloatImage vesselConvergence(const std::vector<CentreLine>& vessels, Index3 imag
       }
     }
   }
-  FloatImage map(size, {cell, cell, 1});
   std::transform(votes.begin(), votes.end(), map.begin(), [](const Votes& bySector) {
     // Roots reward many sides, and taking off the best direction silences vessels that only pass by.
     float sum = 0, best = 0;
@@ -85,6 +93,40 @@ FloatImage vesselConvergence(const std::vector<CentreLine>& vessels, Index3 imag
     }
     return sum - best;
   });
+  return map;
+}
+
+FloatImage brightSpots(const Pixels& photograph, MaskView field, float fieldDiameter) {
+  FloatImage map = blankMap(photograph.size, fieldDiameter);
+  // Running sums from the top left corner, of the brightness and of the cells in view.
+  const auto sums = Image<std::array<double, 2>>::filled({map.size.x + 1, map.size.y + 1, 1}, {});
+  for (int y = 0; y < map.size.y; ++y) {
+    for (int x = 0; x < map.size.x; ++x) {
+      const Index3 pixel{std::min(photograph.size.x - 1, static_cast<int>(x * map.spacing.x)),
+                         std::min(photograph.size.y - 1, static_cast<int>(y * map.spacing.y)), 0};
+      float brightness = 0;
+      if (field.empty() || field(pixel.x, pixel.y) != 0) {
+        readRow(photograph, photograph.vesselChannel(), pixel, 1, &brightness);
+        map(x, y) = 1;
+      }
+      for (const int k : {0, 1}) {
+        sums(x + 1, y + 1)[k] = (k == 0 ? brightness : map(x, y)) + sums(x, y + 1)[k] + sums(x + 1, y)[k] - sums(x, y)[k];
+      }
+    }
+  }
+  const auto meanAround = [&](int x, int y, int reach) {
+    const Region box = grown({{x, y, 0}, {1, 1, 1}}, {reach, reach, 0}, map.size);
+    const auto sum = [&](int k) {
+      return sums(box.end(0), box.end(1))[k] - sums(box.start.x, box.end(1))[k] - sums(box.end(0), box.start.y)[k] + sums(box.start.x, box.start.y)[k];
+    };
+    return sum(0) / sum(1);
+  };
+  for (int y = 0; y < map.size.y; ++y) {
+    for (int x = 0; x < map.size.x; ++x) {
+      const double around = map(x, y) > 0 ? meanAround(x, y, kSurroundings) : 0;
+      map(x, y) = around > 0 ? static_cast<float>(std::max(0.0, meanAround(x, y, kSpot) / around - 1)) : 0;
+    }
+  }
   return map;
 }
 
