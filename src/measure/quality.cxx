@@ -19,11 +19,10 @@ constexpr float kWallProbe = 1, kBackgroundProbe = 6;
 constexpr double kExposureQuantile = 0.9;
 
 /// The value at which each factor of the score is one half, and below which the photograph is flagged.
-constexpr double kDarkExposure = 0.07;
-constexpr double kBlurredSharpness = 0.26;
+constexpr double kDarkExposure = 0.08;
+constexpr double kBlurredSharpness = 0.33;
 constexpr double kEmptyCoverage = 1.5;
-/// No flag follows from noise alone.
-constexpr double kHalfContrastToNoise = 2;
+constexpr double kNoisyContrast = 2;
 
 /// Reads the vessel channel at single places.
 class Sampler {
@@ -161,10 +160,14 @@ VesselStatistics vesselStatistics(const VesselTree& vessels, const Sampler& samp
   return statistics;
 }
 
-/// Rises from 0 toward 1, through one half at `half`.
-double factor(double value, double half, int steepness) {
-  return value > 0 ? 1 / (1 + std::pow(half / value, steepness)) : 0;
-}
+struct Aspect {
+  const char* flag;
+  double value, limit;
+  int steepness;
+
+  /// Rises from 0 toward 1, through one half at the limit.
+  double factor() const { return value > 0 ? 1 / (1 + std::pow(limit / value, steepness)) : 0; }
+};
 
 }  // namespace
 
@@ -187,12 +190,18 @@ Quality assessQuality(const Pixels& photograph, MaskView field, const VesselTree
   }
   const double coverage = onVessels.length * diameter / inField.area;
   const double contrastToNoise = inField.noise > 0 ? onVessels.contrast / inField.noise : INFINITY;
-  return {factor(inField.exposure, kDarkExposure, 2) * factor(onVessels.sharpness, kBlurredSharpness, 4) *
-              factor(coverage, kEmptyCoverage, 2) * factor(contrastToNoise, kHalfContrastToNoise, 2),
-          inField.exposure < kDarkExposure          ? "dark"
-          : coverage < kEmptyCoverage               ? "empty"
-          : onVessels.sharpness < kBlurredSharpness ? "blurred"
-                                                    : ""};
+  // In the order of blame: a dark photograph is also noisy, and an empty one has no sharp vessels.
+  const Aspect aspects[] = {{"dark", inField.exposure, kDarkExposure, 2},
+                            {"empty", coverage, kEmptyCoverage, 2},
+                            {"blurred", onVessels.sharpness, kBlurredSharpness, 3},
+                            {"noisy", contrastToNoise, kNoisyContrast, 2}};
+  double score = 1;
+  std::string flag;
+  for (const Aspect& aspect : aspects) {
+    score *= aspect.factor();
+    flag = flag.empty() && aspect.value < aspect.limit ? aspect.flag : flag;
+  }
+  return {score, flag};
 }
 
 }  // namespace vesseltubes

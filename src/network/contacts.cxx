@@ -10,8 +10,10 @@ namespace {
 
 /// An end touches a vessel whose wall is within this many voxels of its own.
 constexpr float kTouchVoxels = 1.5F;
-/// An end that touches nothing is linked to a wall that lies ahead of it, within this many voxels plus radii.
+/// An end that touches nothing is linked to another end ahead of it, within this many voxels plus radii.
 constexpr float kGapVoxels = 4, kGapRadii = 1.5F;
+/// The same for a wall, in voxels. Twigs often stop just short of a vessel that they do not join.
+constexpr float kWallGapVoxels = 2.5F;
 /// "Ahead" is within 35 degrees.
 constexpr float kAheadCosine = 0.82F;
 /// A line meets itself only where the way along it is this many times the way across.
@@ -135,7 +137,8 @@ class Contacts {
       const float forward = dot(points_[other].position - tip.position, ahead);
       const bool touches =
           toWall < tip.radius + kTouchVoxels * voxelSize_ && forward > -kAheadCosine * apart - voxelSize_;
-      if (!touches && !(toWall < tip.radius + gapFor(end) && forward > kAheadCosine * apart)) {
+      const float gap = isEnd(other) ? gapFor(end) : kWallGapVoxels * voxelSize_;
+      if (!touches && !(toWall < tip.radius + gap && forward > kAheadCosine * apart)) {
         return;
       }
       // Of four ends that meet, each pair might otherwise find only each other.

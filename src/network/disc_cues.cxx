@@ -25,7 +25,9 @@ constexpr int kSpot = 2, kSurroundings = 7;
 
 FloatImage blankMap(Index3 imageSize, float fieldDiameter) {
   const float cell = kCell * fieldDiameter;
-  return FloatImage::filled({static_cast<int>(imageSize.x / cell) + 1, static_cast<int>(imageSize.y / cell) + 1, 1}, 0, {cell, cell, 1});
+  return FloatImage::filled(
+      {static_cast<int>(imageSize.x / cell) + 1, static_cast<int>(imageSize.y / cell) + 1, 1}, 0,
+      {cell, cell, 1});
 }
 
 using Votes = std::array<float, kSectors>;
@@ -110,14 +112,16 @@ FloatImage brightSpots(const Pixels& photograph, MaskView field, float fieldDiam
         map(x, y) = 1;
       }
       for (const int k : {0, 1}) {
-        sums(x + 1, y + 1)[k] = (k == 0 ? brightness : map(x, y)) + sums(x, y + 1)[k] + sums(x + 1, y)[k] - sums(x, y)[k];
+        sums(x + 1, y + 1)[k] =
+            (k == 0 ? brightness : map(x, y)) + sums(x, y + 1)[k] + sums(x + 1, y)[k] - sums(x, y)[k];
       }
     }
   }
   const auto meanAround = [&](int x, int y, int reach) {
     const Region box = grown({{x, y, 0}, {1, 1, 1}}, {reach, reach, 0}, map.size);
     const auto sum = [&](int k) {
-      return sums(box.end(0), box.end(1))[k] - sums(box.start.x, box.end(1))[k] - sums(box.end(0), box.start.y)[k] + sums(box.start.x, box.start.y)[k];
+      return sums(box.end(0), box.end(1))[k] - sums(box.start.x, box.end(1))[k] -
+             sums(box.end(0), box.start.y)[k] + sums(box.start.x, box.start.y)[k];
     };
     return sum(0) / sum(1);
   };

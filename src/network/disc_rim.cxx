@@ -11,8 +11,8 @@ constexpr float kCellsPerField = 144;
 constexpr int kLeastRadius = 6, kMostRadius = 16;
 /// How far from the guess the centre may lie. Vessels enter the disc off its centre.
 constexpr int kSearch = 10;
-/// Closing with a square of this radius hides the vessels.
-constexpr int kClosing = 2;
+/// No vessel's radius is greater.
+constexpr int kVesselCells = 2;
 constexpr int kHalf = kSearch + kMostRadius + 3, kSide = 2 * kHalf + 1;
 constexpr int kDirections = 32;
 /// The relative fall in brightness, per cell, that counts as half an edge. The bright cup inside the disc, or
@@ -69,15 +69,24 @@ void spread(Window& window, Fold fold) {
   }
 }
 
+/// A closing, or an opening for bright vessels.
+Window withoutVessels(Window window, bool brightVessels) {
+  for (const bool brighten : {!brightVessels, brightVessels}) {
+    for (int i = 0; i < kVesselCells; ++i) {
+      if (brighten) {
+        spread(window, [](float a, float b) { return b > a ? b : a; });
+      } else {
+        spread(window, [](float a, float b) { return b < a ? b : a; });
+      }
+    }
+  }
+  return window;
+}
+
 class EdgeMap {
  public:
-  EdgeMap(Window window, float usualRadius) : falls_(window.size()), inView_(window.size()), usualRadius_(usualRadius) {
-    for (int i = 0; i < kClosing; ++i) {
-      spread(window, [](float a, float b) { return b > a ? b : a; });
-    }
-    for (int i = 0; i < kClosing; ++i) {
-      spread(window, [](float a, float b) { return b < a ? b : a; });
-    }
+  EdgeMap(const Window& window, float usualRadius)
+      : falls_(window.size()), inView_(window.size()), usualRadius_(usualRadius) {
     for (int i = kSide + 1; i < kSide * (kSide - 1) - 1; ++i) {
       const auto across = [&](int step, int side) {
         const auto sum = [&](int at) { return window[at - side] + 2 * window[at] + window[at + side]; };
@@ -169,9 +178,10 @@ class EdgeMap {
 
 }  // namespace
 
-Rim bestRimNear(Vec3 guess, const Pixels& photograph, MaskView field, float fieldDiameter, float usualRadius) {
-  const float cell = fieldDiameter / kCellsPerField;
-  const EdgeMap edges(brightnessAround(guess, cell, photograph, field), usualRadius / cell);
+Rim bestRimNear(Vec3 guess, const Pixels& photograph, MaskView field, const RimSearch& search) {
+  const float cell = search.fieldDiameter / kCellsPerField;
+  const EdgeMap edges(withoutVessels(brightnessAround(guess, cell, photograph, field), search.brightVessels),
+                      search.usualRadius / cell);
   const Rim rim = edges.refined(edges.search().disc);
   return {{guess + rim.disc.centre * cell, rim.disc.radius * cell}, rim.strength};
 }

@@ -11,8 +11,13 @@ struct Rim {
   float strength = 0;
 };
 
+struct RimSearch {
+  /// In pixels. Of two clear edges, such as the disc's and its cup's, the one nearer the usual radius wins.
+  float fieldDiameter = 0, usualRadius = 0;
+  bool brightVessels = false;
+};
+
 /// The circle of a disc's size, centred near `guess`, that best follows the edge of something bright.
-/// Of two clear edges, such as the disc's and its cup's, it takes the one nearer to `usualRadius`.
-Rim bestRimNear(Vec3 guess, const Pixels& photograph, MaskView field, float fieldDiameter, float usualRadius);
+Rim bestRimNear(Vec3 guess, const Pixels& photograph, MaskView field, const RimSearch& search);
 
 }  // namespace vesseltubes

@@ -10,7 +10,7 @@ constexpr float kStepVoxels = 1.5F, kStepRadii = 0.4F;
 /// A junction's zone is the widest radius there times this, plus a voxel.
 constexpr float kZoneRadii = 1.3F;
 /// A heading is taken over the larger of these, in voxels and in radii.
-constexpr float kHeadingVoxels = 7, kHeadingRadii = 3;
+constexpr float kHeadingVoxels = 9, kHeadingRadii = 4;
 /// The most of a line that one of its ends may lose.
 constexpr float kMaxTrimmedShare = 0.45F;
 

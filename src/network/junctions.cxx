@@ -11,10 +11,12 @@ namespace {
 constexpr float kSpurVoxels = 2.5F;
 /// Two junctions closer than the wider one's radius plus this many voxels are one.
 constexpr float kSameJunctionVoxels = 1;
+/// So are those of a triangle whose sides are shorter than this many times that.
+constexpr float kPinholeSides = 3;
 /// A mismatch is in radians of bend. These weigh a sideways shift (in radii) and the log of a ratio of radii.
 constexpr float kShiftWeight = 0.35F, kRadiusWeight = 0.5F;
 /// The most mismatch that either vessel of a crossing may have, and both together.
-constexpr float kMaxMismatch = 1.15F, kMaxCrossingMismatch = 1.7F;
+constexpr float kMaxMismatch = 1.25F, kMaxCrossingMismatch = 1.8F;
 /// Vessels that cross at a lower angle than this, in radians, count as overlapping no longer than at it.
 constexpr float kLeastCrossingAngle = 0.3F;
 /// No junction of more arms is searched for crossings; a tangle like that has no right answer.
@@ -119,6 +121,19 @@ void closeSlits(Graph& graph) {
   }
 }
 
+/// Whether the edge and two others ring a pinhole: no side is longer than `side`.
+bool ringsPinhole(const Graph& graph, int edge, float side) {
+  const auto isSide = [&](Arm arm) { return edgeOf(arm) != edge && graph.length(edgeOf(arm)) < side; };
+  for (const Arm a : graph.armsAt(graph.nodeOf(2 * edge))) {
+    for (const Arm b : graph.armsAt(graph.nodeOf(2 * edge + 1))) {
+      if (isSide(a) && isSide(b) && farNode(graph, a) == farNode(graph, b)) {
+        return graph.length(edge) < side;
+      }
+    }
+  }
+  return false;
+}
+
 void mergeCloseJunctions(Graph& graph) {
   for (const int edge : edgesByLength(graph)) {
     if (!linksJunctions(graph, edge)) {
@@ -134,7 +149,7 @@ void mergeCloseJunctions(Graph& graph) {
         apart = std::max(apart, distance(graph.tip(a).position, graph.tip(b).position) / 2.5F);
       }
     }
-    if (apart < limit) {
+    if (apart < limit || ringsPinhole(graph, edge, kPinholeSides * limit)) {
       graph.contract(edge);
     }
   }

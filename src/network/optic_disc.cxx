@@ -34,8 +34,8 @@ struct Candidate {
 
 /// Adds the `count` highest places of `score` that lie in view and apart from the other candidates.
 template <class Score>
-void addCandidates(std::vector<Candidate>& candidates, int count, const FloatImage& convergence, MaskView field,
-                   float spacing, Score score) {
+void addCandidates(std::vector<Candidate>& candidates, int count, const FloatImage& convergence,
+                   MaskView field, float spacing, Score score) {
   for (int added = 0; added < count; ++added) {
     Candidate best;
     float highest = 0;
@@ -43,8 +43,10 @@ void addCandidates(std::vector<Candidate>& candidates, int count, const FloatIma
       for (int x = 0; x < convergence.size.x; ++x) {
         const Vec3 at{x * convergence.spacing.x, y * convergence.spacing.y, 0};
         const int column = static_cast<int>(at.x), row = static_cast<int>(at.y);
-        if (score(x, y) > highest && (field.empty() || (field.contains(column, row) && field(column, row) != 0)) &&
-            std::none_of(candidates.begin(), candidates.end(), [&](const Candidate& other) { return distance(other.position, at) < spacing; })) {
+        if (score(x, y) > highest &&
+            (field.empty() || (field.contains(column, row) && field(column, row) != 0)) &&
+            std::none_of(candidates.begin(), candidates.end(),
+                         [&](const Candidate& other) { return distance(other.position, at) < spacing; })) {
           highest = score(x, y);
           best = {at, convergence(x, y), {}};
         }
@@ -69,6 +71,30 @@ float usualRadius(const std::vector<CentreLine>& vessels, float fieldDiameter) {
   return (kUsualInField * fieldDiameter + 2 * kUsualInVessels * *widest) / 3;
 }
 
+/// By a vote: each line's middle against the background on either side.
+bool areBright(const std::vector<CentreLine>& vessels, const Pixels& photograph) {
+  const auto valueAt = [&](Vec3 point) {
+    const auto cut = [&](int axis) {
+      return static_cast<int>(std::clamp<float>(std::round(point[axis]), 0, photograph.size[axis] - 1));
+    };
+    float value = 0;
+    readRow(photograph, photograph.vesselChannel(), {cut(0), cut(1), 0}, 1, &value);
+    return value;
+  };
+  std::int64_t votes = 0;
+  for (const CentreLine& line : vessels) {
+    if (line.size() > 1) {
+      const CentrePoint& middle = line[line.size() / 2];
+      const Vec3 aside = normalized(cross(middle.position - line[line.size() / 2 - 1].position, {0, 0, 1})) *
+                         (2 * middle.radius + 1);
+      const bool isBright =
+          2 * valueAt(middle.position) > valueAt(middle.position + aside) + valueAt(middle.position - aside);
+      votes += (isBright ? 1 : -1) * static_cast<std::int64_t>(line.size());
+    }
+  }
+  return votes > 0;
+}
+
 }  // namespace
 
 std::optional<Disc> findOpticDisc(const Pixels& photograph, MaskView field,
@@ -77,7 +103,8 @@ std::optional<Disc> findOpticDisc(const Pixels& photograph, MaskView field,
   if (!field.empty() && field.size != photograph.size) {
     throw std::invalid_argument("the field of view and the photograph differ in size");
   }
-  if (photograph.size.z != 1 || voxelCount(photograph.size) == 0 || !(fieldDiameter >= kLeastFieldDiameter && std::isfinite(fieldDiameter))) {
+  if (photograph.size.z != 1 || voxelCount(photograph.size) == 0 ||
+      !(fieldDiameter >= kLeastFieldDiameter && std::isfinite(fieldDiameter))) {
     return std::nullopt;
   }
   const FloatImage convergence = vesselConvergence(vessels, photograph.size, fieldDiameter);
@@ -85,15 +112,18 @@ std::optional<Disc> findOpticDisc(const Pixels& photograph, MaskView field,
   std::vector<Candidate> candidates;
   const float spacing = kPlaceSpacing * fieldDiameter;
   addCandidates(candidates, kConvergingPlaces, convergence, field, spacing, convergence);
-  addCandidates(candidates, kBrightPlaces, convergence, field, spacing, [&](int x, int y) { return spots(x, y) * convergence(x, y); });
-  const float radius = usualRadius(vessels, fieldDiameter);
+  addCandidates(candidates, kBrightPlaces, convergence, field, spacing,
+                [&](int x, int y) { return spots(x, y) * convergence(x, y); });
+  const RimSearch search{fieldDiameter, usualRadius(vessels, fieldDiameter), areBright(vessels, photograph)};
   parallelFor(execution, static_cast<std::int64_t>(candidates.size()), [&](std::int64_t i) {
-    candidates[i].rim = bestRimNear(candidates[i].position, photograph, field, fieldDiameter, radius);
+    candidates[i].rim = bestRimNear(candidates[i].position, photograph, field, search);
   });
   execution.report(1);
-  const auto best = std::max_element(candidates.begin(), candidates.end(),
-                                     [](const Candidate& a, const Candidate& b) { return a.evidence() < b.evidence(); });
-  return best != candidates.end() && best->evidence() > kLeastEvidence ? std::optional(best->rim.disc) : std::nullopt;
+  const auto best =
+      std::max_element(candidates.begin(), candidates.end(),
+                       [](const Candidate& a, const Candidate& b) { return a.evidence() < b.evidence(); });
+  return best != candidates.end() && best->evidence() > kLeastEvidence ? std::optional(best->rim.disc)
+                                                                       : std::nullopt;
 }
 
 }  // namespace vesseltubes

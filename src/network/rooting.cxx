@@ -9,7 +9,7 @@ namespace vesseltubes {
 namespace {
 
 /// A link's cost is in radians of bend. These weigh the log of a growth in radius, and heading for the disc.
-constexpr float kGrowthWeight = 2, kInwardWeight = 0.6F;
+constexpr float kGrowthWeight = 3, kInwardWeight = 0.5F;
 /// A root's cost is minus the log of its radius. These weigh the sharpest bend that follows it, its distance
 /// from the disc in disc radii, and not being a free end.
 constexpr float kRootBendWeight = 0.1F, kRootDistanceWeight = 0.4F, kInnerRootCost = 2;

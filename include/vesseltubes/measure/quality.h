@@ -12,7 +12,7 @@ namespace vesseltubes {
 struct Quality {
   /// From 0 (useless) to 1; none for a volume.
   std::optional<double> score;
-  /// Why the result is not to be trusted: "dark", "blurred" or "empty". Empty for a sound image.
+  /// Why the result is not to be trusted: "dark", "empty", "blurred" or "noisy". Empty for a sound image.
   std::string flag;
 };
 
