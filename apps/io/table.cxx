@@ -13,7 +13,8 @@ constexpr int kSignificantDigits = 7;
 
 void appendNumber(std::string& line, double number) {
   char text[32];
-  const auto end = std::to_chars(text, text + sizeof text, number, std::chars_format::general, kSignificantDigits);
+  const auto end =
+      std::to_chars(text, text + sizeof text, number, std::chars_format::general, kSignificantDigits);
   line.append(text, end.ptr);
 }
 

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "io/batch.h"
+
+namespace vesseltubes::cli {
+
+inline constexpr int kAllDone = 0;
+inline constexpr int kSomeFailed = 1;
+inline constexpr int kWrongUsage = 2;
+
+struct BatchRequest {
+  std::vector<std::string> inputs;
+  std::string output;
+  io::BatchSettings settings;
+  unsigned threads = 1;
+};
+
+struct EvaluateRequest {
+  std::string masks, truth, fields;
+  bool json = false;
+  unsigned threads = 1;
+};
+
+/// `segment` and `measure`. These give the exit status, and throw std::invalid_argument for wrong usage.
+int runBatch(const BatchRequest& request);
+int runEvaluate(const EvaluateRequest& request);
+
+/// A `SearchOptions::probe` that a decoder's crash does not end.
+decltype(io::SearchOptions::probe) probeInWorkers(unsigned threads);
+
+/// Prints a line on standard error. Control characters in it, from a file's name, do not reach the terminal.
+void complain(const std::string& message);
+
+std::string printable(const std::string& text);
+
+}  // namespace vesseltubes::cli
