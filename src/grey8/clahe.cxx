@@ -1,6 +1,7 @@
 #include "grey8/clahe.h"
 
 #include <array>
+#include <mutex>
 #include <numeric>
 
 #undef HWY_TARGET_INCLUDE
@@ -12,24 +13,25 @@
 HWY_BEFORE_NAMESPACE();
 namespace vesseltubes::grey8::HWY_NAMESPACE {
 
-template <class V>
-HWY_INLINE V blend(V from, V to, V weight) {
-  return hn::Add(from, hn::Mul(hn::Sub(to, from), weight));
-}
-
-void blendCorners(const Byte* levels, int count, const std::uint32_t* corners, const float* rightWeights,
-                  float lowerWeight, float* out) {
+/// Blends down the two left and the two right corners with whole weights, which takes one instruction each,
+/// and then across.
+void blendCorners(const std::uint32_t* corners, int count, const float* rightWeights, float lowerWeight,
+                  float* out) {
+  constexpr int kWhole = 1 << 14;
+  const auto lower = static_cast<std::uint32_t>(lowerWeight * kWhole);
   forVectors<float>(count, [=](auto d, int x) HWY_ATTR {
     const hn::RebindToUnsigned<decltype(d)> dWords;
     const hn::RebindToSigned<decltype(d)> dInts;
-    const auto words = hn::GatherIndex(dWords, corners, loadInts(d, levels + x));
-    const auto lowByte = [&](auto word) HWY_ATTR {
-      return hn::ConvertTo(d, hn::BitCast(dInts, hn::And(word, hn::Set(dWords, 0xFF))));
+    const hn::Repartition<std::int16_t, decltype(d)> dPairs;
+    const auto words = hn::LoadU(dWords, corners + x);
+    const auto weights = hn::BitCast(dPairs, hn::Set(dWords, lower << 16 | (kWhole - lower)));
+    const auto blendDown = [&](auto column) HWY_ATTR {
+      const auto pairs = hn::BitCast(dPairs, hn::And(column, hn::Set(dWords, 0x00FF00FF)));
+      return hn::ConvertTo(d, hn::WidenMulPairwiseAdd(dInts, pairs, weights));
     };
-    const auto right = hn::LoadU(d, rightWeights + x);
-    const auto upper = blend(lowByte(words), lowByte(hn::ShiftRight<8>(words)), right);
-    const auto lower = blend(lowByte(hn::ShiftRight<16>(words)), lowByte(hn::ShiftRight<24>(words)), right);
-    hn::StoreU(blend(upper, lower, hn::Set(d, lowerWeight)), d, out + x);
+    const auto left = blendDown(words), right = blendDown(hn::ShiftRight<8>(words));
+    const auto blended = hn::Add(left, hn::Mul(hn::Sub(right, left), hn::LoadU(d, rightWeights + x)));
+    hn::StoreU(hn::Mul(blended, hn::Set(d, 1.0F / kWhole)), d, out + x);
   });
 }
 
@@ -112,17 +114,42 @@ TileHistograms::TileHistograms(Index3 imageSize, int tilesAcross)
       histograms_(voxelCount(tiles_), Histogram(kLevels)) {}
 
 void TileHistograms::add(Plane levels, Plane inside, const Region& region, const Execution& execution) {
-  parallelFor(execution, voxelCount(tiles_), [&](std::int64_t index) {
-    const Index3 tile{static_cast<int>(index % tiles_.x), static_cast<int>(index / tiles_.x), 0};
-    Region part{{}, {0, 0, 1}};
-    for (const int axis : {0, 1}) {
-      part.start[axis] = std::max(region.start[axis], tileStart(tile[axis], tiles_[axis], imageSize_[axis]));
-      part.size[axis] =
-          std::min(region.end(axis), tileStart(tile[axis] + 1, tiles_[axis], imageSize_[axis])) -
-          part.start[axis];
+  const auto startIn = [&](int axis, int tile) {
+    return std::clamp(tileStart(tile, tiles_[axis], imageSize_[axis]) - region.start[axis], 0,
+                      region.size[axis]);
+  };
+  std::vector<int> columnEnds(tiles_.x);
+  for (int tile = 0; tile < tiles_.x; ++tile) {
+    columnEnds[tile] = startIn(0, tile + 1);
+  }
+  struct Band {
+    int tileRow, begin, end;
+  };
+  std::vector<Band> bands;
+  for (int tile = 0; tile < tiles_.y; ++tile) {
+    for (int y = startIn(1, tile), end = startIn(1, tile + 1); y < end; y += kCountedRows) {
+      bands.push_back({tile, y, std::min(end, y + kCountedRows)});
     }
-    if (part.size.x > 0 && part.size.y > 0) {
-      countValues(levels.part(within(part, region)), inside.part(within(part, region)), histograms_[index]);
+  }
+  inside.width = levels.width;
+  std::mutex mutex;
+  parallelFor(execution, static_cast<std::int64_t>(bands.size()), [&](std::int64_t index) {
+    const Band& band = bands[index];
+    std::vector<Counter> counters(tiles_.x, Counter(kLevels));
+    std::vector<int> bounds;
+    for (int y = band.begin; y < band.end; ++y) {
+      const Byte* row = levels.row(y);
+      forInside(inside, y, bounds, [&](int x, int count) {
+        for (int tile = 0, end = x + count; x < end; ++tile) {
+          const int next = std::clamp(columnEnds[tile], x, end);
+          counters[tile].add(row + x, next - x);
+          x = next;
+        }
+      });
+    }
+    const std::scoped_lock lock(mutex);
+    for (int tile = 0; tile < tiles_.x; ++tile) {
+      counters[tile].addTo(histograms_[band.tileRow * tiles_.x + tile]);
     }
   });
 }
@@ -184,12 +211,26 @@ Clahe::Clahe(const TileHistograms& histograms, double clipLimit, const Execution
 
 void Clahe::mapRow(const Byte* levels, int x, int y, int count, float* out) const {
   const std::uint32_t* rowCorners = &corners_[rows_.span[y] * columns_.spanEnds.size() * kLevels];
-  const auto blendSpan = HWY_DYNAMIC_POINTER(blendCorners);
-  for (int from = x, to = x; from < x + count; from = to) {
-    const int span = columns_.span[from];
-    to = std::min(columns_.spanEnds[span], x + count);
-    blendSpan(levels + (from - x), to - from, rowCorners + span * kLevels, &columns_.weight[from],
-              rows_.weight[y], out + (from - x));
+  // Plain loads, a chunk at a time, are faster than a vector gather.
+  constexpr int kChunk = 1024;
+  std::uint32_t words[kChunk];
+  for (int first = 0; first < count; first += kChunk) {
+    const int chunk = std::min(kChunk, count - first);
+    for (int i = 0; i < chunk;) {
+      const int span = columns_.span[x + first + i],
+                end = std::min(columns_.spanEnds[span] - x - first, chunk);
+      const std::uint32_t* table = rowCorners + span * kLevels;
+      for (; i + 4 <= end; i += 4) {
+        const Byte* four = levels + first + i;
+        const std::uint32_t found[] = {table[four[0]], table[four[1]], table[four[2]], table[four[3]]};
+        std::copy_n(found, 4, words + i);
+      }
+      for (; i < end; ++i) {
+        words[i] = table[levels[first + i]];
+      }
+    }
+    HWY_DYNAMIC_DISPATCH(blendCorners)(words, chunk, &columns_.weight[x + first], rows_.weight[y],
+                                       out + first);
   }
 }
 

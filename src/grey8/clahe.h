@@ -4,8 +4,6 @@
 
 namespace vesseltubes::grey8 {
 
-using Histogram = std::vector<std::int64_t>;
-
 /// The histogram of each tile of an image, gathered piece by piece.
 class TileHistograms {
  public:

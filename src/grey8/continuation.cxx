@@ -64,23 +64,21 @@ CellGrid averageCells(Plane image, Plane inside, Index3 origin, Byte farLevel, c
 std::vector<std::ptrdiff_t> outermostCells(const ByteImage& ring) {
   std::vector<std::ptrdiff_t> cells;
   const int width = ring.size.x;
-  std::vector<Byte> touches(width);
+  const ByteImage touches = ByteImage::filled({width, 1, 1}, 0);
   std::vector<int> bounds;
   for (int y = 1; y + 1 < ring.size.y; ++y) {
     const Byte *above = ring.row(y - 1), *row = ring.row(y), *below = ring.row(y + 1);
-    Byte* out = touches.data();
+    Byte* out = touches.data;
     for (int x = 1; x + 1 < width; ++x) {
       const auto isOpen = [](Byte cell) { return static_cast<int>(cell == kUnreached); };
       out[x] = static_cast<int>(row[x] == 0) &
                (isOpen(row[x - 1]) | isOpen(row[x + 1]) | isOpen(above[x]) | isOpen(below[x]));
     }
-    bounds.clear();
-    appendStretches(out, width, bounds);
-    for (std::size_t i = 0; i < bounds.size(); i += 2) {
-      for (int x = bounds[i]; x < bounds[i + 1]; ++x) {
+    forInside(touches, 0, bounds, [&](int first, int count) {
+      for (int x = first; x < first + count; ++x) {
         cells.push_back(std::ptrdiff_t{y} * width + x);
       }
-    }
+    });
   }
   return cells;
 }

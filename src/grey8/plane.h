@@ -16,6 +16,8 @@ using ByteImage = Image<Byte>;
 inline constexpr int kLevels = 256;
 /// Rows in a task: its temporaries stay in the cache, and a small photograph still has a task for each core.
 inline constexpr int kBandRows = 32;
+/// Rows in a task that fills histograms, which it must also clear and merge.
+inline constexpr int kCountedRows = 80;
 
 /// A rectangle of someone else's image.
 template <class T>
@@ -61,33 +63,49 @@ void forBands(const Execution& execution, int height, const Task& task, int band
 /// Appends the start and the end of each stretch of non-zero bytes. A null row is one stretch.
 void appendStretches(const Byte* row, int width, std::vector<int>& bounds);
 
-/// Adds the values inside the mask to a histogram that has a bin for each.
-template <class T>
-void countValues(PlaneOf<T> values, Plane inside, std::vector<std::int64_t>& histogram) {
-  // Neighbours are often equal: counted in separate tables, they do not wait for each other.
-  constexpr int kTables = 4;
-  std::vector<std::uint32_t> tables(kTables * histogram.size());
-  std::uint32_t* counts = tables.data();
-  std::vector<int> bounds;
-  for (int y = 0; y < values.height; ++y) {
-    const T* row = values.row(y);
-    bounds.clear();
-    appendStretches(inside.row(y), values.width, bounds);
-    for (std::size_t i = 0; i < bounds.size(); i += 2) {
-      const T *value = row + bounds[i], *end = row + bounds[i + 1];
-      for (; end - value >= kTables; value += kTables) {
-        for (std::size_t table = 0; table < kTables; ++table) {
-          ++counts[std::size_t{value[table]} * kTables + table];
-        }
-      }
-      for (; value < end; ++value) {
-        ++counts[std::size_t{*value} * kTables];
-      }
-    }
-  }
-  for (std::size_t bin = 0; bin < histogram.size(); ++bin, counts += kTables) {
-    histogram[bin] += std::int64_t{counts[0]} + counts[1] + counts[2] + counts[3];
+/// Calls `visit(x, count)` for each stretch of a row that is inside the mask. `bounds` is scratch.
+template <class Visit>
+void forInside(Plane mask, int y, std::vector<int>& bounds, const Visit& visit) {
+  bounds.clear();
+  appendStretches(mask.row(y), mask.width, bounds);
+  for (std::size_t i = 0; i < bounds.size(); i += 2) {
+    visit(bounds[i], bounds[i + 1] - bounds[i]);
   }
 }
+
+using Histogram = std::vector<std::int64_t>;
+
+/// One task's part of a histogram that has a bin for each value.
+class Counter {
+ public:
+  explicit Counter(int bins) : counts_(kTables * bins) {}
+
+  template <class T>
+  void add(const T* values, int count) {
+    std::uint32_t* counts = counts_.data();
+    const T* end = values + count;
+    for (; end - values >= kTables; values += kTables) {
+      for (int table = 0; table < kTables; ++table) {
+        ++(counts + table)[std::size_t{values[table]} * kTables];
+      }
+    }
+    for (; values < end; ++values) {
+      ++counts[std::size_t{*values} * kTables];
+    }
+  }
+
+  void addTo(Histogram& histogram) const {
+    const std::uint32_t* counts = counts_.data();
+    for (std::int64_t& bin : histogram) {
+      bin += counts[0] + counts[1] + counts[2] + counts[3];
+      counts += kTables;
+    }
+  }
+
+ private:
+  /// Neighbours are often equal: counted in separate tables, they do not wait for each other.
+  static constexpr int kTables = 4;
+  std::vector<std::uint32_t> counts_;
+};
 
 }  // namespace vesseltubes::grey8

@@ -83,16 +83,6 @@ Plane maskOf(const Patch& patch, const Region& region) {
   return Plane(patch.mask).part(within(region, patch.region));
 }
 
-/// Calls `visit(x, count)` for each stretch of a row that is inside the mask.
-template <class Visit>
-void forInside(Plane mask, int y, std::vector<int>& bounds, const Visit& visit) {
-  bounds.clear();
-  appendStretches(mask.row(y), mask.width, bounds);
-  for (std::size_t i = 0; i < bounds.size(); i += 2) {
-    visit(bounds[i], bounds[i + 1] - bounds[i]);
-  }
-}
-
 void surveyPiece(const Patch& patch, const Region& piece, Index3 imageSize, Survey& whole,
                  const Execution& execution) {
   const Plane mask = maskOf(patch, piece);

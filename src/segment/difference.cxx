@@ -29,7 +29,7 @@ Filters filtersOf(DifferenceVariant variant) {
 }
 
 /// The least difference that is vessel: the start of a cluster, or above all where no cluster is vessel.
-int cutOf(const std::vector<std::int64_t>& histogram, const DifferenceOptions& options) {
+int cutOf(const Histogram& histogram, const DifferenceOptions& options) {
   const std::vector<int> starts = histogramKMeans(histogram, options.clusters);
   const int clusters = static_cast<int>(starts.size());
   if (options.backgroundClusters > 0) {
@@ -53,20 +53,23 @@ class KMeansDifferenceSegmenter final : public DifferenceSegmenter {
         filters_(filtersOf(options.variant)),
         size_(source.size),
         reader_(source, options.brightVessels, execution.part(0, 0.1F)) {
-    std::vector<std::int64_t> histogram(kDifferenceSteps);
+    Histogram histogram(kDifferenceSteps);
     std::mutex mutex;
     forPieces(source, execution.part(0.1F, 1), [&](const Region& piece) {
       const Region region = grown(piece, {filterReach(), filterReach(), 0}, size_);
       const Differences differences = differencesOf(source.read(region), region, execution);
+      const auto values = PlaneOf<Difference>(differences.values).part(within(piece, region));
+      const Plane inside = Plane(differences.inside).part(within(piece, region));
       const auto countBand = [&](int begin, int end) {
-        const Region band = within({{0, piece.start.y + begin, 0}, {size_.x, end - begin, 1}}, region);
-        std::vector<std::int64_t> counts(kDifferenceSteps);
-        countValues(PlaneOf<Difference>(differences.values).part(band), Plane(differences.inside).part(band),
-                    counts);
+        Counter counter(kDifferenceSteps);
+        std::vector<int> bounds;
+        for (int y = begin; y < end; ++y) {
+          forInside(inside, y, bounds, [&](int x, int count) { counter.add(values.row(y) + x, count); });
+        }
         const std::scoped_lock lock(mutex);
-        std::transform(counts.begin(), counts.end(), histogram.begin(), histogram.begin(), std::plus<>());
+        counter.addTo(histogram);
       };
-      forBands(execution, piece.size.y, countBand, 2 * kBandRows);
+      forBands(execution, piece.size.y, countBand, kCountedRows);
       if (piece.size == size_) {
         whole_ = differences;
       }
