@@ -1,5 +1,6 @@
 #include "vesseltubes/job.h"
 
+#include "enhance/choroid.h"
 #include "numerics/grid.h"
 #include "numerics/resample.h"
 #include "plan.h"
@@ -67,13 +68,14 @@ struct Resized {
   ImageSource source;
 
   Resized(const Pixels& image, const Mask& field, Index3 size, const Plan& plan, const Execution& execution) {
-    Pixels pixels = image;
-    resizedField = field;
-    if (size != image.size) {
-      grey = resample(image, size, execution, 0.0F);
-      resizedField = resampleMask(field, size, execution);
-      pixels = pixelsOf(grey);
+    if (plan.redShare > 0) {
+      grey =
+          greenOverRed(image, size, sizeForVoxels(plan.workingSize, {1, 1, 1}, 2), plan.redShare, execution);
+    } else if (size != image.size) {
+      grey = resample(image, size, execution);
     }
+    Pixels pixels = grey.empty() ? image : pixelsOf(grey);
+    resizedField = size == image.size ? field : resampleMask(field, size, execution);
     pixels.spacing = spacingAt(plan.workingSize, {1, 1, 1}, size);
     source = sourceOf(pixels, resizedField);
   }
@@ -210,10 +212,10 @@ JobResult Job::run(const Pixels& image, MaskView givenField, const JobOptions& o
       return segmentByDifference(image, field, plan, execution.part(0.08F, 0.9F));
     });
   } else {
-    const Enhanced& enhanced =
-        kept.get("enhance", kept.enhanced,
-                 layout + parametersOf(stages, {options.method == Method::Tubes ? "contrast." : "clahe."}),
-                 [&] { return enhance(image, field, plan, options.method, execution.part(0.08F, 0.2F)); });
+    const Enhanced& enhanced = kept.get(
+        "enhance", kept.enhanced,
+        layout + parametersOf(stages, {"colour.", options.method == Method::Tubes ? "contrast." : "clahe."}),
+        [&] { return enhance(image, field, plan, options.method, execution.part(0.08F, 0.2F)); });
     const VesselTree& network = kept.get("tubes", kept.network, parametersOf(stages, {"tubes."}), [&] {
       return fitTubeNetwork(enhanced.detection, enhanced.field, stages.tubes, execution.part(0.2F, 0.75F));
     });

@@ -26,14 +26,15 @@ float scaleOf(const Survey& survey, Polarity polarity) {
     return std::clamp(fromWidths, 1.0F, kGreatestScale);
   }
   const float fromField = survey.fieldDiameter / kReferenceDiameter;
-  return fromWidths > 0 ? std::clamp(fromField, fromWidths / kScaleTolerance, fromWidths * kScaleTolerance)
+  return fromWidths > 0 ? std::clamp(fromField * std::pow(fromWidths / fromField, 0.6F),
+                                     fromWidths / kScaleTolerance, fromWidths * kScaleTolerance)
                         : fromField;
 }
 
 float voxelSizeForPhotograph(float scale, Method method) {
   // Large photographs show thinner vessels than small ones, so the default method keeps a part of their
   // detail.
-  const float size = method == Method::Tubes && scale > 1 ? std::pow(scale, 0.85F) : scale;
+  const float size = method == Method::Tubes && scale > 1 ? std::pow(scale, 0.82F) : scale;
   // Resampling by a little would only blur.
   return std::abs(size - 1) < 0.12F ? 1 : std::max(size, kLeastVoxelSize);
 }
@@ -96,6 +97,10 @@ Plan planJob(const Pixels& image, const Survey& survey, const JobOptions& option
   }
   plan.workingSize = sizeForVoxels(image.size, image.spacing, plan.voxelSize);
   applyChoices(options, plan);
+  if (options.method == Method::Tubes && image.channels >= 3 && plan.polarity == Polarity::Dark &&
+      !inVolume) {
+    plan.redShare = static_cast<float>(plan.stages.colour.redShare);
+  }
   return plan;
 }
 

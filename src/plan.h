@@ -25,6 +25,8 @@ struct Plan {
   float voxelSize = 1;
   /// Walls are found in a finer image where the input has the detail.
   Index3 workingSize, detailSize;
+  /// `ColourOptions::redShare` where it applies, else 0.
+  float redShare = 0;
   StageOptions stages;
 };
 

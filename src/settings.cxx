@@ -5,29 +5,41 @@ namespace {
 
 void improveForPhotographs(StageOptions& stages) {
   TubeNetworkOptions& tubes = stages.tubes;
-  tubes.minHalfLength = 3;
-  tubes.maxHalfLength = 10;
+  tubes.minHalfLength = 2.81;
+  tubes.maxHalfLength = 10.4;
   tubes.minRadius = 1;
   tubes.maxRadius = 7;
-  tubes.outerBand = 3;
-  tubes.ridgeAcross = 0.9;
-  tubes.ridgeAlong = 5;
-  tubes.wideRidgeAlong = 3;
-  tubes.noiseFloor = 0.005;
-  tubes.wideNoiseFloor = 0.01;
-  tubes.birthThreshold = 1.5;
+  tubes.outerBand = 3.82;
+  tubes.ridgeAcross = 0.886;
+  tubes.ridgeAlong = 5.46;
+  tubes.wideRidgeAlong = 3.01;
+  tubes.noiseFloor = 0.00345;
+  tubes.wideNoiseFloor = 0.00573;
+  tubes.birthThreshold = 1.41;
   tubes.bhattacharyyaWeight = 0;
-  tubes.ridgeWeight = 0.6;
-  tubes.stepWeight = 0.1;
-  tubes.depthWeight = 0.05;
-  tubes.widthGain = 1;
-  tubes.contrastThreshold = 2;
-  tubes.unsaturatedShare = 0.2;
+  tubes.ridgeWeight = 0.529;
+  tubes.stepWeight = 0.0944;
+  tubes.depthWeight = 0.0474;
+  tubes.widthGain = 1.2;
+  tubes.contrastThreshold = 1.76;
+  tubes.unsaturatedShare = 0.35;
+  tubes.freeEndPenalty = 0.122;
+  tubes.lengthWeight = 0.0502;
+  tubes.connectionReward = 0.0138;
+  tubes.maxOverlap = 0.161;
+  tubes.startTemperature = 0.0386;
+  tubes.sweeps = 8;
 
   TubeSegmentationOptions& segment = stages.segment;
   segment.edgeRule = EdgeRule::Profile;
-  segment.keepContrast = 1.3;
-  segment.endCost = 6;
+  segment.keepContrast = 1.28;
+  segment.endCost = 5.5;
+  segment.greyPull = 0.607;
+  segment.radiusReach = 32.4;
+  segment.contrastCap = 1.81;
+  segment.edgeLevel = 0.51;
+  segment.localBase = 0.663;
+  segment.profileReach = 3.38;
 }
 
 void adaptToVolumes(StageOptions& stages) {

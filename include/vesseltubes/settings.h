@@ -33,9 +33,21 @@ struct JobOptions {
   ParameterValues overrides;
 };
 
+/// How the default method makes a colour photograph grey.
+struct ColourOptions {
+  /// Green is divided by red to this power, which weakens the choroid and bright lesions.
+  double redShare = 0.4;
+
+  template <class Visitor>
+  void visit(Visitor&& v) {
+    v("redShare", redShare, 0, 1);
+  }
+};
+
 /// The options of every stage.
 struct StageOptions {
   FieldOfViewOptions field;
+  ColourOptions colour;
   ClaheDifferenceOptions clahe;
   LocalContrastOptions contrast;
   TubeNetworkOptions tubes;
@@ -50,6 +62,7 @@ struct StageOptions {
       });
     };
     visitStage("field.", field);
+    visitStage("colour.", colour);
     visitStage("clahe.", clahe);
     visitStage("contrast.", contrast);
     visitStage("tubes.", tubes);

@@ -14,6 +14,10 @@ namespace {
 constexpr float kCellsPerRadius = 5.2F, kCellsPerRadiusInVolume = 3.2F;
 /// However empty the image, a strong vessel has at least this share of its brightness: less is rounding.
 constexpr float kLeastStrongContrast = 0.02F;
+/// Where vessels are sparse, the usual share of the image is mostly noise. So a strong vessel has at least
+/// this much of the contrast that a smaller share of the image has.
+constexpr float kSparseContrast = 0.5F;
+constexpr float kSparseShare = 0.06F;
 /// However dark a place, it counts as lit with at least this share of the image's brightness.
 constexpr float kLeastLight = 0.1F;
 
@@ -190,7 +194,10 @@ class LocalContrastEnhancer final : public Enhancer {
         depths.push_back((background - means.data[i]) * gain_.data[i]);
       }
     }
-    const float strong = std::max(kLeastStrongContrast, quantileOf(depths, 1 - options_.strongShare));
+    const float noise = quantileOf(depths, 0.5) - quantileOf(depths, 0.25);
+    const float strong =
+        std::max({kLeastStrongContrast, 6.0F * noise, quantileOf(depths, 1 - options_.strongShare),
+                  kSparseContrast * quantileOf(depths, 1 - kSparseShare * options_.strongShare)});
     for (float& gain : gain_) {
       gain /= strong;
     }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <stdexcept>
+
 #include "vesseltubes/execution.h"
 #include "vesseltubes/image.h"
 
@@ -19,6 +21,12 @@ inline Vec3 positionOf(Index3 voxel, Vec3 spacing) {
 /// The side of a square or cube as large as a voxel.
 inline float meanSpacing(Index3 size, Vec3 spacing) {
   return isVolume(size) ? std::cbrt(spacing.x * spacing.y * spacing.z) : std::sqrt(spacing.x * spacing.y);
+}
+
+inline void requireTwoVoxelsASide(Index3 size) {
+  if (std::min(size.x, size.y) < 2) {
+    throw std::invalid_argument("the image is too small to hold a tube");
+  }
 }
 
 template <class T>

@@ -62,12 +62,26 @@ struct AxisWeights {
 void resampleRow(const float* in, int from, const AxisWeights& axis, float* out) {
   const int to = static_cast<int>(axis.first.size());
   const auto oneByOne = [&](int begin, int end) {
-    for (int x = begin; x < end; ++x) {
-      float sum = 0;
-      for (int k = 0; k < axis.width; ++k) {
-        sum += axis.at(x)[k] * in[axis.first[x] + k];
+    const auto sumWith = [&](auto width) {
+      for (int x = begin; x < end; ++x) {
+        const float *weights = axis.at(x), *values = in + axis.first[x];
+        float sum = 0;
+        for (int k = 0; k < width; ++k) {
+          sum += weights[k] * values[k];
+        }
+        out[x] = sum;
       }
-      out[x] = sum;
+    };
+    // The usual widths are much faster as constants.
+    switch (axis.width) {
+      case 2:
+        return sumWith(std::integral_constant<int, 2>{});
+      case 3:
+        return sumWith(std::integral_constant<int, 3>{});
+      case 4:
+        return sumWith(std::integral_constant<int, 4>{});
+      default:
+        return sumWith(axis.width);
     }
   };
   const int reach = axis.width / 2;
@@ -88,7 +102,7 @@ void resampleRow(const float* in, int from, const AxisWeights& axis, float* out)
 
 /// Calls emit(row, y, z) with each row of the image resampled in y and z, but not yet in x.
 template <class Emit>
-void forEachBlendedRow(const Pixels& image, Index3 newSize, float blur, float gain,
+void forEachBlendedRow(const Pixels& image, int channel, Index3 newSize, float blur, float gain,
                        const Execution& execution, const Emit& emit) {
   const AxisWeights rows(image.size.y, newSize.y, blur), slices(image.size.z, newSize.z, blur);
   const int width = image.size.x;
@@ -107,7 +121,7 @@ void forEachBlendedRow(const Pixels& image, Index3 newSize, float blur, float ga
       converted = FloatImage(source.size);
       data = converted.data;
       forEachVoxel({{}, {1, source.size.y, source.size.z}}, [&](Index3 at) {
-        readRow(image, image.vesselChannel(), {0, source.start.y + at.y, source.start.z + at.z}, width,
+        readRow(image, channel, {0, source.start.y + at.y, source.start.z + at.z}, width,
                 converted.row(at.y, at.z));
       });
     }
@@ -144,9 +158,14 @@ Vec3 spacingAt(Index3 size, Vec3 spacing, Index3 newSize) {
 }
 
 FloatImage resample(const Pixels& image, Index3 newSize, const Execution& execution, float blur, float gain) {
+  return resampleChannel(image, image.vesselChannel(), newSize, execution, blur, gain);
+}
+
+FloatImage resampleChannel(const Pixels& image, int channel, Index3 newSize, const Execution& execution,
+                           float blur, float gain) {
   FloatImage result(newSize, spacingAt(image.size, image.spacing, newSize));
   const AxisWeights columns(image.size.x, newSize.x, blur);
-  forEachBlendedRow(image, newSize, blur, gain, execution, [&](const float* row, int y, int z) {
+  forEachBlendedRow(image, channel, newSize, blur, gain, execution, [&](const float* row, int y, int z) {
     resampleRow(row, image.size.x, columns, result.row(y, z));
   });
   return result;
@@ -175,7 +194,7 @@ Mask resampleMask(MaskView mask, Index3 newSize, const Execution& execution) {
 Mask wherePositive(FloatView margin, Index3 newSize, MaskView mask, const Execution& execution) {
   Mask result(newSize, spacingAt(margin.size, margin.spacing, newSize));
   const AxisWeights columns(margin.size.x, newSize.x, 0);
-  forEachBlendedRow(pixelsOf(margin), newSize, 0, 1, execution, [&](const float* row, int y, int z) {
+  forEachBlendedRow(pixelsOf(margin), 0, newSize, 0, 1, execution, [&](const float* row, int y, int z) {
     constexpr int kRun = 16;
     std::uint8_t* out = result.row(y, z);
     const std::uint8_t* inside = mask.empty() ? nullptr : mask.row(y, z);

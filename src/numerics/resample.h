@@ -18,6 +18,10 @@ Vec3 spacingAt(Index3 size, Vec3 spacing, Index3 newSize);
 FloatImage resample(const Pixels& image, Index3 newSize, const Execution& execution, float blur = 0,
                     float gain = 1);
 
+/// The same for any channel.
+FloatImage resampleChannel(const Pixels& image, int channel, Index3 newSize, const Execution& execution,
+                           float blur = 0, float gain = 1);
+
 /// The nearest voxel of the mask; empty for an empty one.
 Mask resampleMask(MaskView mask, Index3 newSize, const Execution& execution);
 

@@ -112,47 +112,69 @@ void windowQuantileKernel(const float* in, const std::vector<std::ptrdiff_t>& of
   }
 }
 
-template <bool kVolume>
-HWY_INLINE void sampleLinesIn(FloatView image, const SampleLine* lines, int lineCount, float* out) {
+/// Up to `kBatch` lines. Each sample needs pairs of neighbours along x, which plain loads fetch faster than
+/// gather instructions do; so the addresses come first, then the loads, then the interpolation.
+constexpr int kBatch = 8;
+
+template <int kDimension>
+HWY_INLINE void sampleBatch(FloatView image, Vec3 perUnit, const SampleLine* lines, int lineCount,
+                            float* out) {
+  constexpr int kMost = kBatch * kSamplesPerLine, kRows = kDimension == 3 ? 4 : 2;
   const hn::CappedTag<float, kSamplesPerLine> d;
   const hn::RebindToSigned<decltype(d)> di;
   using Floats = hn::Vec<decltype(d)>;
-  const Vec3 perUnit{1 / image.spacing.x, 1 / image.spacing.y, 1 / image.spacing.z};
-  const Index3 stride{1, image.size.x, kVolume ? image.size.x * image.size.y : 0};
-  const Index3 next{image.size.x > 1 ? 1 : 0, image.size.y > 1 ? stride.y : 0, stride.z};
-  const auto mix = [](Floats a, Floats b, Floats t) HWY_ATTR { return hn::MulAdd(hn::Sub(b, a), t, a); };
+  const int count = lineCount * kSamplesPerLine, lanes = static_cast<int>(hn::Lanes(d));
+  const Index3 stride{1, image.size.x, kDimension == 3 ? image.size.x * image.size.y : 0};
 
-  for (int line = 0; line < lineCount; ++line) {
-    for (int lane = 0; lane < kSamplesPerLine; lane += static_cast<int>(hn::Lanes(d))) {
-      const Floats counter = hn::Iota(d, static_cast<float>(lane));
-      auto index = hn::Zero(di);
-      const auto fractionAlong = [&](int axis) HWY_ATTR {
-        const Floats at = hn::Clamp(hn::MulAdd(counter, hn::Set(d, lines[line].step[axis] * perUnit[axis]),
-                                               hn::Set(d, lines[line].first[axis] * perUnit[axis])),
-                                    hn::Zero(d), hn::Set(d, static_cast<float>(image.size[axis] - 1)));
-        const auto cell = hn::Min(hn::ConvertTo(di, at), hn::Set(di, std::max(0, image.size[axis] - 2)));
-        index = hn::Add(index, hn::Mul(cell, hn::Set(di, stride[axis])));
-        return hn::Sub(at, hn::ConvertTo(d, cell));
-      };
-      const Floats tx = fractionAlong(0), ty = fractionAlong(1),
-                   tz = kVolume ? fractionAlong(2) : hn::Zero(d);
-      const auto inRow = [&](const float* row) HWY_ATTR {
-        return mix(hn::GatherIndex(d, row, index), hn::GatherIndex(d, row + next.x, index), tx);
-      };
-      const auto inSlice = [&](const float* slice)
-                               HWY_ATTR { return mix(inRow(slice), inRow(slice + next.y), ty); };
-      const Floats value = inSlice(image.data);
-      hn::StoreU(kVolume ? mix(value, inSlice(image.data + next.z), tz) : value, d,
-                 out + line * kSamplesPerLine + lane);
+  std::int32_t indices[kMost];
+  float fractions[kDimension][kMost], pairs[kRows][2 * kMost];
+  for (int i = 0; i < count; i += lanes) {
+    const SampleLine& line = lines[i / kSamplesPerLine];
+    const Floats counter = hn::Iota(d, static_cast<float>(i % kSamplesPerLine));
+    auto index = hn::Zero(di);
+    HWY_UNROLL(3)
+    for (int axis = 0; axis < kDimension; ++axis) {
+      const Floats at =
+          hn::Clamp(hn::Mul(hn::MulAdd(counter, hn::Set(d, line.step[axis]), hn::Set(d, line.first[axis])),
+                            hn::Set(d, perUnit[axis])),
+                    hn::Zero(d), hn::Set(d, static_cast<float>(image.size[axis] - 1)));
+      const auto cell = hn::Clamp(hn::ConvertTo(di, at), hn::Zero(di), hn::Set(di, image.size[axis] - 2));
+      index = hn::Add(index, hn::Mul(cell, hn::Set(di, stride[axis])));
+      hn::StoreU(hn::Sub(at, hn::ConvertTo(d, cell)), d, fractions[axis] + i);
     }
+    hn::StoreU(index, di, indices + i);
+  }
+  for (int i = 0; i < count; ++i) {
+    for (int row = 0; row < kRows; ++row) {
+      hwy::CopyBytes<2 * sizeof(float)>(image.data + indices[i] + row % 2 * stride.y + row / 2 * stride.z,
+                                        pairs[row] + 2 * i);
+    }
+  }
+  for (int i = 0; i < count; i += lanes) {
+    const auto mix = [&](Floats a, Floats b, int axis)
+                         HWY_ATTR { return hn::MulAdd(hn::Sub(b, a), hn::LoadU(d, fractions[axis] + i), a); };
+    const auto inRow = [&](int row) HWY_ATTR {
+      Floats left, right;
+      hn::LoadInterleaved2(d, pairs[row] + 2 * i, left, right);
+      return mix(left, right, 0);
+    };
+    Floats value = mix(inRow(0), inRow(1), 1);
+    if constexpr (kDimension == 3) {
+      value = mix(value, mix(inRow(2), inRow(3), 1), 2);
+    }
+    hn::StoreU(value, d, out + i);
   }
 }
 
 void sampleLinesKernel(FloatView image, const SampleLine* lines, int lineCount, float* out) {
-  if (isVolume(image.size)) {
-    sampleLinesIn<true>(image, lines, lineCount, out);
-  } else {
-    sampleLinesIn<false>(image, lines, lineCount, out);
+  const Vec3 perUnit{1 / image.spacing.x, 1 / image.spacing.y, 1 / image.spacing.z};
+  for (int first = 0; first < lineCount; first += kBatch) {
+    const int count = std::min(kBatch, lineCount - first);
+    if (isVolume(image.size)) {
+      sampleBatch<3>(image, perUnit, lines + first, count, out + first * kSamplesPerLine);
+    } else {
+      sampleBatch<2>(image, perUnit, lines + first, count, out + first * kSamplesPerLine);
+    }
   }
 }
 

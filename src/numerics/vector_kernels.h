@@ -33,7 +33,7 @@ struct SampleLine {
 };
 
 /// Interpolates the image linearly at `kSamplesPerLine` points of each line. Past its edge the image is
-/// constant.
+/// constant. It has at least two voxels along x and y.
 void sampleLines(FloatView image, const SampleLine* lines, int lineCount, float* out);
 
 }  // namespace vesseltubes

@@ -18,7 +18,7 @@ int inPoints(double length) {
 
 /// The distance between a ray's samples: it reaches well into the background.
 float rayStep(float radius) {
-  return (1.5F * radius + 3.0F) / (kRaySamples - 1);
+  return (2.07F * radius + 3.02F) / (kRaySamples - 1);
 }
 
 /// A mean with triangular weights over `reach` points each way.
@@ -73,7 +73,7 @@ void smoothPositions(CentreLine& line, int reach) {
 
 /// How far a chain is tried past an end, and how far back it may be cut.
 float endPlay(const CentrePoint& end) {
-  return 3.0F + 0.5F * end.radius;
+  return 2.99F + 0.5F * end.radius;
 }
 
 CentreLine extended(const CentreLine& chain) {
@@ -137,7 +137,9 @@ float wallAlong(const Ray& ray, float level, float expected) {
   float sum = 0, bestSum = std::numeric_limits<float>::lowest();
   for (int k = 0; k + 1 < kRaySamples; ++k) {
     const float excess = ray[k] - level;
-    sum += k > expected && excess > 0 ? 0.3F * excess : k < expected && excess < 0 ? 0.5F * excess : excess;
+    sum += k > expected && excess > 0   ? 0.542F * excess
+           : k < expected && excess < 0 ? 0.115F * excess
+                                        : excess;
     if (excess > 0 && ray[k + 1] <= level && sum > bestSum) {
       bestSum = sum;
       best = k;
@@ -160,7 +162,7 @@ struct Walls {
 Walls wallsAt(const Rays& rays, int point, float radius, const TubeSegmentationOptions& options) {
   const int count = rays.sideCount(), reach = inPoints(options.profileReach);
   const float step = rayStep(radius), expected = radius / step;
-  const int inner = 1 + static_cast<int>(0.8F * expected);
+  const int inner = 1 + static_cast<int>(1.07F * expected);
   std::array<Ray, Sides::kMost> profiles;
   std::array<float, Sides::kMost> tops;
   float peak = 0;
@@ -172,17 +174,26 @@ Walls wallsAt(const Rays& rays, int point, float radius, const TubeSegmentationO
   Walls walls;
   for (int side = 0; side < count; ++side) {
     const Ray& ray = profiles[side];
-    const float lowest = std::max(*std::min_element(ray.begin() + inner, ray.end()), -1.0F * std::abs(peak));
+    const float lowest = std::max(*std::min_element(ray.begin() + inner, ray.end()), -1.17F * std::abs(peak));
     const float base = static_cast<float>(options.localBase) * lowest;
     const float level =
         base + static_cast<float>(options.edgeLevel) * (peak + 0.0F * (tops[side] - peak) - base);
     const float wall = step * wallAlong(ray, level, expected);
     walls.radius += wall / count;
+    const auto at = [&](float d) {
+      const float k = std::clamp(d / step, 0.0F, kRaySamples - 1.001F);
+      const int i = (int)k;
+      return ray[i] + (k - i) * (ray[i + 1] - ray[i]);
+    };
+    const float h = 0.8F;
+    walls.section.soft += (at(wall - h) - at(wall + h)) / (2 * h) / count;
     // Opposite walls give twice the offset along their axis, and there are count / 2 axes for count / 4
     // dimensions.
     walls.toMiddle = walls.toMiddle + rays.normal(point, side) * (wall * (count == 2 ? 0.5F : 2.0F / count));
     walls.section.wallValue += level / count;
     walls.section.height += (peak - base) / count;
+    walls.section.asym =
+        std::max(walls.section.asym, std::min(1.0F, std::abs(lowest) / std::max(peak, 0.02F)));
   }
   return walls;
 }
@@ -202,17 +213,30 @@ void refit(FloatView image, FittedLine& line, const TubeSegmentationOptions& opt
   // A cross-section much wider or narrower than its neighbours has met a branch or a flaw.
   std::vector<Vec3> shifts(count);
   for (int i = 0; i < count; ++i) {
-    const float surprise = (walls[i].radius - radii[i]) / (0.15F * radii[i] + 0.2F);
+    const float surprise = (walls[i].radius - radii[i]) / (0.116F * radii[i] + 0.223F);
     trust[i] = 1 / (1 + surprise * surprise * surprise * surprise);
     shifts[i] = walls[i].toMiddle * trust[i];
   }
   shifts = smoothed(shifts, 3);
   trust = smoothed(trust, 3);
   line.sections.resize(count);
+  std::vector<float> heights(count);
   for (int i = 0; i < count; ++i) {
-    points[i].position = points[i].position + shifts[i] * (1 / std::max(trust[i], 0.2F));
-    points[i].radius = std::clamp(radii[i], 0.4F, 1.5F * points[i].radius + 0.5F);
+    heights[i] = walls[i].section.height;
+  }
+  heights = smoothed(heights, 6);
+  std::vector<float> slopes(count);
+  for (int i = 0; i < count; ++i) {
+    slopes[i] = walls[i].section.soft;
+  }
+  slopes = smoothed(slopes, 6);
+  for (int i = 0; i < count; ++i) {
+    points[i].position = points[i].position + shifts[i] * (1 / std::max(trust[i], 0.159F));
+    points[i].radius = std::clamp(radii[i], 0.4F, 1.52F * points[i].radius + 0.5F);
     line.sections[i] = walls[i].section;
+    line.sections[i].height = heights[i];
+    line.sections[i].soft = std::clamp(heights[i] / std::max(slopes[i], 1e-4F), 0.5F, 10.0F);
+    line.sections[i].surprise = 1 - trust[i];
   }
 }
 
@@ -220,7 +244,7 @@ void refit(FloatView image, FittedLine& line, const TubeSegmentationOptions& opt
 void trimEnd(FloatView image, FittedLine& line, float sign) {
   CentreLine& points = line.points;
   const int last = static_cast<int>(points.size()) - 1;
-  const int from = std::max((last + 1) / 2, last - inPoints(2 * endPlay(points.back())));
+  const int from = std::max((last + 1) / 2, last - inPoints(2.14F * endPlay(points.back())));
   const auto valueAt = [&](int point) {
     const SampleLine across{points[point].position, {}};
     float samples[kSamplesPerLine];
@@ -253,7 +277,7 @@ void trimEnd(FloatView image, FittedLine& line, float sign) {
 FittedLine fitProfiles(FloatView image, const CentreLine& chain, const TubeSegmentationOptions& options) {
   FittedLine line{evenlySpaced(extended(chain), kPointSpacing), {}};
   for (int pass = 0; pass < 2; ++pass) {
-    smoothPositions(line.points, 2);
+    smoothPositions(line.points, 3);
     refit(image, line, options);
   }
   for (int end = 0; end < 2; ++end) {

@@ -7,7 +7,7 @@ namespace vesseltubes {
 /// The image across a vessel at one point, with vessels bright.
 struct CrossSection {
   /// The value at the walls, and the vessel's height above its surroundings.
-  float wallValue = 0, height = 0;
+  float wallValue = 0, height = 0, surprise = 0, asym = 0, soft = 0, bulge = 0;
 };
 
 struct FittedLine {

@@ -1,6 +1,6 @@
 #include "segment/pruning.h"
 
-#include "tubes/buckets.h"
+#include "network/point_grid.h"
 #include "tubes/chains.h"
 #include "tubes/lines.h"
 
@@ -56,7 +56,7 @@ void addStretches(int line, const Flags& kept, int leastPoints, std::vector<Stre
 
 std::vector<Stretch> pruneNetwork(const std::vector<CentreLine>& lines,
                                   const TubeSegmentationOptions& options) {
-  const auto touches = findTouches(lines, 2.5F);
+  const auto touches = findTouches(lines, 4.5F);
   const auto endCost = static_cast<float>(options.endCost);
   const int lineCount = static_cast<int>(lines.size());
   std::vector<std::vector<float>> gains;
@@ -66,7 +66,19 @@ std::vector<Stretch> pruneNetwork(const std::vector<CentreLine>& lines,
     kept.emplace_back(line.size(), 0);
   }
   // The network grows outward from the lines that stand alone. Nothing kept is ever dropped, so this ends.
-  std::vector<int> support(lines.size(), -1);
+  const auto choose = [&](int line, float cost, bool firstRests, bool lastRests) {
+    std::vector<float> withEnds = gains[line];
+    withEnds.front() -= firstRests ? 0 : cost;
+    withEnds.back() -= lastRests ? 0 : cost;
+    kept[line] = bestChoice(withEnds, cost);
+  };
+  for (int line = 0; line < lineCount; ++line) {
+    choose(line, 2.0F * endCost, false, false);
+    if (std::find(kept[line].begin(), kept[line].end(), 1) != kept[line].end()) {
+      choose(line, endCost, false, false);
+    }
+  }
+  std::vector<int> support(lines.size(), 0);
   for (bool grew = true; grew;) {
     grew = false;
     for (int line = 0; line < lineCount; ++line) {
@@ -76,10 +88,7 @@ std::vector<Stretch> pruneNetwork(const std::vector<CentreLine>& lines,
       const int restingEnds = (rests(0) ? 1 : 0) + (rests(1) ? 1 : 0);
       if (restingEnds > support[line]) {
         support[line] = restingEnds;
-        std::vector<float> withEnds = gains[line];
-        withEnds.front() -= rests(0) ? 0.0F * endCost : endCost;
-        withEnds.back() -= rests(1) ? 0.0F * endCost : endCost;
-        kept[line] = bestChoice(withEnds, endCost);
+        choose(line, endCost, rests(0), rests(1));
         grew = true;
       }
     }
@@ -111,15 +120,15 @@ std::vector<CentreLine> withoutDoubles(const std::vector<CentreLine>& lines) {
       widest = std::max(widest, samples.back().radius);
     }
   }
-  const Buckets buckets = Buckets::of(positions, widest);
+  const PointGrid grid(positions, widest);
   std::vector<Stretch> stretches;
   for (int line = 0, i = 0; line < static_cast<int>(lines.size()); ++line) {
     Flags single(lines[line].size(), 1);
     for (std::uint8_t& flag : single) {
-      buckets.forEachNear(positions[i], [&](int j) {
+      grid.forEachNear(positions[i], widest, [&](int j, float apart) {
         const int other = samples[j].line;
         if (std::make_pair(area[other], other) > std::make_pair(area[line], line) &&
-            distance(positions[i], positions[j]) < std::max(1.0F, samples[j].radius) &&
+            apart < std::max(1.0F, samples[j].radius) &&
             std::abs(dot(samples[i].tangent, samples[j].tangent)) > kParallelCosine) {
           flag = 0;
         }

@@ -1,6 +1,8 @@
 #include "tubes/chains.h"
 
-#include "tubes/buckets.h"
+#include <numeric>
+
+#include "network/point_grid.h"
 
 namespace vesseltubes {
 namespace {
@@ -8,19 +10,17 @@ namespace {
 /// For each end (2 * tube + end), the end that it is joined to, or -1.
 std::vector<int> pairEnds(const std::vector<PlacedTube>& tubes) {
   std::vector<Vec3> ends;
-  float widest = 0;
   for (const PlacedTube& tube : tubes) {
     ends.insert(ends.end(), tube.ends.begin(), tube.ends.end());
-    widest = std::max(widest, tube.radius);
   }
-  const Buckets buckets = Buckets::of(ends, 4 * kConnectionReach + widest);
+  const PointGrid grid(ends, 4 * kConnectionReach);
   struct Joint {
     float quality;
     int a, b;
   };
   std::vector<Joint> joints;
   for (int a = 0; a < static_cast<int>(ends.size()); ++a) {
-    buckets.forEachNear(ends[a], [&](int b) {
+    grid.forEachNear(ends[a], kConnectionReach + tubes[a / 2].radius, [&](int b, float) {
       const Tube &tube = tubes[a / 2], &other = tubes[b / 2];
       if (b / 2 > a / 2 && dot(tube.outward(a % 2), other.outward(b % 2)) < 0) {
         const float likeness = std::min(tube.radius, other.radius) / std::max(tube.radius, other.radius);
@@ -73,16 +73,17 @@ std::vector<CentreLine> chainTubes(const std::vector<PlacedTube>& tubes, float c
 std::vector<std::array<Touch, 2>> findTouches(const std::vector<CentreLine>& lines, float reach) {
   std::vector<Vec3> middles;
   std::vector<Touch> pieces;
-  float side = 0;
+  float pieceReach = 0;
   for (int line = 0; line < static_cast<int>(lines.size()); ++line) {
     for (int point = 0; point + 1 < static_cast<int>(lines[line].size()); ++point) {
       const CentrePoint &a = lines[line][point], &b = lines[line][point + 1];
       middles.push_back(lerp(a.position, b.position, 0.5F));
       pieces.push_back({line, point});
-      side = std::max(side, 0.5F * distance(a.position, b.position) + 2 * std::max(a.radius, b.radius));
+      pieceReach =
+          std::max(pieceReach, 0.5F * distance(a.position, b.position) + std::max(a.radius, b.radius));
     }
   }
-  const Buckets buckets = Buckets::of(middles, side + 2 * reach);
+  const PointGrid grid(middles, pieceReach + reach);
   std::vector<std::array<Touch, 2>> touches(lines.size());
   for (int line = 0; line < static_cast<int>(lines.size()); ++line) {
     const CentreLine& points = lines[line];
@@ -91,7 +92,7 @@ std::vector<std::array<Touch, 2>> findTouches(const std::vector<CentreLine>& lin
       const Vec3 outward = normalized(tip.position - points[end == 0 ? 1 : points.size() - 2].position);
       const Vec3 probe = tip.position + outward * (0.4F * reach);
       float leastGap = 0.6F * reach + 0.5F * tip.radius;
-      buckets.forEachNear(probe, [&](int piece) {
+      grid.forEachNear(probe, pieceReach + leastGap, [&](int piece, float) {
         const auto [other, point] = pieces[piece];
         if (other == line) {
           return;

@@ -21,7 +21,7 @@ float unit(float value) {
 float dataEnergy(float contrast, const TubeNetworkOptions& options) {
   const float ratio = contrast / static_cast<float>(options.contrastThreshold);
   if (ratio < 1) {
-    return 1 - std::max(ratio, -1.0F);
+    return 1 - std::max(ratio, -1.03F);
   }
   const auto share = static_cast<float>(options.unsaturatedShare);
   return (1 - share) * (std::exp(-(ratio - 1) / (3 * ratio)) - 1) + share * (1 - ratio);
@@ -95,7 +95,7 @@ float overlapLength(const Tube& a, const Tube& b) {
     return 0;
   }
   // ... and near enough to its axis: the roots of a quadratic.
-  const float reach = wide.radius + 0.5F * thin.radius + 0.5F;
+  const float reach = wide.radius + 0.434F * thin.radius + 0.267F;
   const float quadratic = std::max(1 - cosine * cosine, 1e-4F),
               linear = dot(offset, thin.direction) - along * cosine;
   const float discriminant =
@@ -107,7 +107,7 @@ float overlapLength(const Tube& a, const Tube& b) {
   const float inside =
       std::min(high, (root - linear) / quadratic) - std::max(low, (-root - linear) / quadratic);
   // Vessels do cross, so a steep overlap counts for less.
-  return std::max(0.0F, inside) * (0.3F + (1 - 0.3F) * cosine * cosine);
+  return std::max(0.0F, inside) * (0.377F + (1 - 0.377F) * cosine * cosine);
 }
 
 bool collides(float overlap, const Tube& a, const Tube& b, const TubeNetworkOptions& options) {

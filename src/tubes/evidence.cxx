@@ -12,7 +12,7 @@ namespace vesseltubes {
 namespace {
 
 /// The radius, in a level's voxels, of the tubes that it responds to most.
-constexpr float kLevelRadius = 1.4F;
+constexpr float kLevelRadius = 1.53F;
 /// A level has at most one birth site in each block of this side.
 constexpr int kSiteBlock = 3;
 /// The local noise is the median of the ridge map, sampled at this stride, within this many samples.
@@ -30,7 +30,7 @@ FloatImage localNoise(FloatView ridges, MaskView mask, float floor, const Execut
     }
   });
   FloatImage noise =
-      quantileFilter(samples, isVolume(size) ? kNoiseRadiusInVolume : kNoiseRadius, 0.5F, execution);
+      quantileFilter(samples, isVolume(size) ? kNoiseRadiusInVolume : kNoiseRadius, 0.434F, execution);
   for (float& value : noise) {
     value = floor + (value > 0 ? value : 0);
   }
@@ -119,7 +119,7 @@ Evidence::Evidence(FloatImage depth, MaskView mask, const TubeNetworkOptions& op
     // The finer level's blur and the reduction already give most of a level's smoothing.
     smoothed = finest ? resample(pixelsOf(depth_), depth_.size, execution, across)
                       : resample(pixelsOf(smoothed), sizeForVoxels(smoothed.size, {1, 1, 1}, 2), execution,
-                                 0.8F * across);
+                                 0.709F * across);
     const RidgeMap map = findRidges(
         smoothed, static_cast<float>(finest ? options.ridgeAlong : options.wideRidgeAlong), execution);
     const FloatImage noise =
@@ -135,12 +135,10 @@ Evidence::Evidence(FloatImage depth, MaskView mask, const TubeNetworkOptions& op
 }
 
 bool Evidence::allows(Vec3 point) const {
-  for (int axis = 0; axis < 3; ++axis) {
-    if (point[axis] < -0.5F || point[axis] > depth_.size[axis] - 0.5F) {
-      return false;
-    }
-  }
-  return mask_.empty() || nearestVoxel(mask_, point) != 0;
+  // The offset makes truncation round down just outside the image too.
+  const auto nearest = [](float at) { return static_cast<int>(std::max(at, -2.0F) + 2.5F) - 2; };
+  const int x = nearest(point.x), y = nearest(point.y), z = nearest(point.z);
+  return depth_.contains(x, y, z) && (mask_.empty() || mask_(x, y, z) != 0);
 }
 
 float Evidence::contrastOf(const Tube& tube) const {
@@ -157,7 +155,8 @@ float Evidence::contrastOf(const Tube& tube) const {
   for (int side = 0; side < sides.count; ++side) {
     for (int ring = 0; ring < rings; ++ring) {
       const float inner = tube.radius * (ring + 1) / (rings + 0.5F);
-      const float outer = tube.radius * 1 + static_cast<float>(options_.outerBand) * (ring + 0.5F) / rings;
+      const float outer =
+          tube.radius * 1.15F + static_cast<float>(options_.outerBand) * (ring + 0.5F) / rings;
       lines[lineCount++] = {axis.first + sides.normals[side] * inner, step};
       lines[lineCount++] = {axis.first + sides.normals[side] * outer, step};
     }

@@ -63,6 +63,16 @@ std::optional<Moves::End> Moves::facingFreeEnd(int index, int end) const {
 }
 
 Proposal Moves::birth(const BirthSite& site) {
+  // Most sites already lie in a tube.
+  for (int other = 0; other < tubes_.size(); ++other) {
+    const Tube& tube = tubes_[other];
+    const Vec3 offset = site.position - tube.centre;
+    const float along = dot(offset, tube.direction);
+    if (dot(offset, offset) - along * along < tube.radius * tube.radius &&
+        2 * std::abs(along) < tube.length && site.radius < 1.08F * tube.radius) {
+      return {};
+    }
+  }
   const Vec3 half = normalized(site.direction + across(site.direction) * 0.07F) * (0.5F * anyLength());
   const Tube tube(site.position - half, site.position + half, nearbyRadius(site.radius, 0.2F));
   Proposal proposal;
@@ -71,7 +81,7 @@ Proposal Moves::birth(const BirthSite& site) {
     if (!blocked && collides(overlapLength(tube, tubes_[other]), tube, tubes_[other], options_)) {
       // Only a clearly wider tube may take others' place: a wide vessel can be mistaken for two thin ones.
       blocked = other < tubes_.firstOwn() || proposal.removedCount == Proposal::kMost ||
-                tube.radius < 1.3F * tubes_[other].radius;
+                tube.radius < 1.08F * tubes_[other].radius;
       if (!blocked) {
         proposal.remove(other);
       }
@@ -94,7 +104,7 @@ Proposal Moves::grow(int index, int end) {
                ? Proposal().remove(index).add({tube.ends[1 - end], to, tube.radius})
                : Proposal().add({from, to, 0.5F * (tube.radius + other.radius)});
   }
-  const Vec3 direction = normalized(tube.outward(end) + across(tube.direction) * 0.3F);
+  const Vec3 direction = normalized(tube.outward(end) + across(tube.direction) * 0.212F);
   const float length = anyLength();
   return Proposal().add({from, from + direction * length, nearbyRadius(tube.radius, 0.1F)});
 }

@@ -1,10 +1,13 @@
 #include "tubes/sampler.h"
 
-#include "tubes/buckets.h"
+#include "numerics/grid.h"
 #include "tubes/moves.h"
 
 namespace vesseltubes {
 namespace {
+
+/// The number of the random stream for choices that belong to no cell.
+constexpr std::uint64_t kWholeGrid = ~std::uint64_t{0};
 
 /// A cell's neighbours as it leaves them, and its own tubes.
 struct CellResult {
@@ -32,12 +35,20 @@ class Sweep {
                               1.5F * static_cast<float>(options.maxRadius)) +
               2),
         corner_(shiftedCorner()),
-        sites_(corner_, positionOf(evidence.size(), {1, 1, isVolume(evidence.size()) ? 1.0F : 0.0F}), side_,
-               evidence.birthSites().size(),
-               [&](std::size_t i) { return evidence.birthSites()[i].position; }),
-        cells_(voxelCount(sites_.counts())) {
+        counts_(cellCounts()),
+        sites_(voxelCount(counts_)),
+        cells_(voxelCount(counts_)) {
     for (const PlacedTube& tube : tubes) {
-      cells_[sites_.numberOf(sites_.cellOf(tube.centre))].push_back(tube);
+      cells_[numberOf(cellOf(tube.centre))].push_back(tube);
+    }
+    // Most births that can succeed do so in the first sweeps, so later ones try fewer sites.
+    const std::vector<BirthSite>& sites = evidence.birthSites();
+    Random random(options.seed, number, kWholeGrid - 1);
+    for (auto births =
+             static_cast<std::size_t>(1.0F * static_cast<float>(sites.size()) / (1 + 0.7F * number));
+         births > 0; --births) {
+      const BirthSite& site = sites[random.below(sites.size())];
+      sites_[numberOf(cellOf(site.position))].push_back(&site);
     }
   }
 
@@ -48,9 +59,9 @@ class Sweep {
       parallelFor(execution, static_cast<std::int64_t>(active.size()),
                   [&](std::int64_t i) { results[i] = runCell(active[i]); });
       for (std::size_t i = 0; i < active.size(); ++i) {
-        cells_[sites_.numberOf(active[i])] = std::move(results[i].own);
+        cells_[numberOf(active[i])] = std::move(results[i].own);
         for (const auto& change : results[i].covers) {
-          cells_[sites_.numberOf(change.cell)][change.slot].cover[change.end] = change.cover;
+          cells_[numberOf(change.cell)][change.slot].cover[change.end] = change.cover;
         }
         state.energy += results[i].energyChange;
       }
@@ -69,21 +80,34 @@ class Sweep {
   }
 
   Vec3 shiftedCorner() const {
-    Random random(options_.seed, number_, ~std::uint64_t{0});
+    Random random(options_.seed, number_, kWholeGrid);
     return Vec3{random.uniform(), random.uniform(), isVolume(evidence_.size()) ? random.uniform() : 0} *
-           -side_;
+               -side_ -
+           Vec3{1, 1, 1};
   }
 
-  const std::vector<PlacedTube>& tubesIn(Index3 cell) const { return cells_[sites_.numberOf(cell)]; }
+  Index3 cellOf(Vec3 point) const {
+    const Vec3 at = (point - corner_) * (1 / side_);
+    return {static_cast<int>(at.x), static_cast<int>(at.y), static_cast<int>(at.z)};
+  }
+
+  Index3 cellCounts() const {
+    const Index3 last = cellOf(positionOf(evidence_.size(), {1, 1, 1}));
+    return {last.x + 1, last.y + 1, last.z + 1};
+  }
+
+  std::int64_t numberOf(Index3 cell) const {
+    return (std::int64_t{cell.z} * counts_.y + cell.y) * counts_.x + cell.x;
+  }
+  const std::vector<PlacedTube>& tubesIn(Index3 cell) const { return cells_[numberOf(cell)]; }
 
   /// The cells of this colour that have work, the busiest first so that the threads finish together.
   std::vector<Index3> activeCells(Index3 colour) const {
     std::vector<Index3> active;
-    forEachVoxel({{}, blockCounts(sites_.counts(), {2, 2, 2})}, [&](Index3 pair) {
-      const Index3 cell{2 * pair.x + colour.x, 2 * pair.y + colour.y, 2 * pair.z + colour.z},
-          counts = sites_.counts();
-      if (cell.x < counts.x && cell.y < counts.y && cell.z < counts.z &&
-          (sites_.in(cell).size() > 0 || !tubesIn(cell).empty())) {
+    forEachVoxel({{}, blockCounts(counts_, {2, 2, 2})}, [&](Index3 pair) {
+      const Index3 cell{2 * pair.x + colour.x, 2 * pair.y + colour.y, 2 * pair.z + colour.z};
+      if (cell.x < counts_.x && cell.y < counts_.y && cell.z < counts_.z &&
+          (!sites_[numberOf(cell)].empty() || !tubesIn(cell).empty())) {
         active.push_back(cell);
       }
     });
@@ -104,7 +128,7 @@ class Sweep {
   CellResult runCell(Index3 cell) const {
     Configuration tubes(options_);
     std::vector<std::pair<Index3, int>> homes;
-    forEachVoxel(sites_.around(cell), [&](Index3 other) {
+    forEachVoxel(grown({cell, {1, 1, 1}}, {1, 1, 1}, counts_), [&](Index3 other) {
       for (int slot = 0; other != cell && slot < static_cast<int>(tubesIn(other).size()); ++slot) {
         if (reachesCell(tubesIn(other)[slot], cell)) {
           tubes.loadNeighbour(tubesIn(other)[slot]);
@@ -133,16 +157,11 @@ class Sweep {
   }
 
   double sample(Configuration& tubes, Index3 cell) const {
-    Random random(options_.seed, number_, sites_.numberOf(cell));
+    Random random(options_.seed, number_, numberOf(cell));
     Moves moves(tubes, options_, isVolume(evidence_.size()), random);
-    const Buckets::Range sites = sites_.in(cell);
     double energyChange = 0;
-    // Most births that can succeed do so in the first sweeps.
-    const float birthsPerSite = 1.0F / (1 + 0.5F * number_);
-    for (int births = static_cast<int>(birthsPerSite * sites.size() + random.uniform()); births > 0;
-         --births) {
-      energyChange += attempt(moves.birth(evidence_.birthSites()[sites.first[random.below(sites.size())]]),
-                              tubes, cell, random);
+    for (const BirthSite* site : sites_[numberOf(cell)]) {
+      energyChange += attempt(moves.birth(*site), tubes, cell, random);
     }
     for (int changes =
              static_cast<int>(options_.movesPerTube * (tubes.size() - tubes.firstOwn()) + random.uniform());
@@ -155,9 +174,8 @@ class Sweep {
   bool isAllowed(const Tube& tube, Index3 cell) const {
     constexpr double kRounding = 1e-3;
     return tube.length >= 2 * options_.minHalfLength * (1 - kRounding) &&
-           tube.length <= 2 * options_.maxHalfLength * (1 + kRounding) &&
-           sites_.cellOf(tube.centre) == cell && evidence_.allows(tube.ends[0]) &&
-           evidence_.allows(tube.ends[1]);
+           tube.length <= 2 * options_.maxHalfLength * (1 + kRounding) && cellOf(tube.centre) == cell &&
+           evidence_.allows(tube.ends[0]) && evidence_.allows(tube.ends[1]);
   }
 
   /// The Metropolis rule. Gives the change of the energy: 0 for a rejected move.
@@ -169,8 +187,8 @@ class Sweep {
     }
     const float tolerated = -temperature_ * std::log(1 - random.uniform());
     std::array<PlacedTube, Proposal::kMost> added;
-    float ownChange = 0, mostFromPriors = 0;
-    for (int i = 0; i < proposal.addedCount; ++i) {
+    float ownChange = 0;
+    for (int i = 0; i < std::min(proposal.addedCount, Proposal::kMost); ++i) {
       added[i] = PlacedTube(proposal.added[i]);
       added[i].contrast = evidence_.contrastOf(added[i]);
       added[i].dataEnergy = dataEnergy(added[i].contrast, options_);
@@ -181,7 +199,7 @@ class Sweep {
     }
     // Most moves lose more on the data than closing a gap could win back, and need no look at their
     // neighbours.
-    mostFromPriors = 2 * static_cast<float>(options_.freeEndPenalty + options_.connectionReward);
+    const float mostFromPriors = 2 * static_cast<float>(options_.freeEndPenalty + options_.connectionReward);
     if (ownChange - mostFromPriors > tolerated) {
       return 0;
     }
@@ -205,7 +223,8 @@ class Sweep {
   int number_;
   float temperature_, side_;
   Vec3 corner_;
-  Buckets sites_;
+  Index3 counts_;
+  std::vector<std::vector<const BirthSite*>> sites_;
   std::vector<std::vector<PlacedTube>> cells_;
 };
 

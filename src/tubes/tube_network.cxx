@@ -33,6 +33,7 @@ VesselTree fitTubeNetwork(FloatView detection, MaskView mask, const TubeNetworkO
   const float voxel = meanSpacing(detection.size, detection.spacing);
   const TubeNetworkOptions model = inVoxels(options, voxel);
   requireFinite(detection);
+  requireTwoVoxelsASide(detection.size);
   const Index3 size = sizeForVoxels(detection.size, detection.spacing, voxel);
   FloatImage depth = resample(pixelsOf(detection), size, execution, 0, options.brightTubes ? 1 : -1);
   const Vec3 spacing = depth.spacing;
