@@ -1,0 +1,34 @@
+#include "enhance/choroid.h"
+
+#include <numeric>
+
+#include "numerics/grid.h"
+#include "numerics/resample.h"
+
+namespace vesseltubes {
+
+FloatImage greenOverRed(const Pixels& colour, Index3 size, Index3 redSize, float share,
+                        const Execution& execution) {
+  // Added to red, as a share of green's mean, so that noise in a dark or unused red channel does no harm.
+  constexpr float kRedOffset = 0.3F;
+  FloatImage green = resample(colour, size, execution);
+  const FloatImage red = resampleChannel(colour, 0, redSize, execution, 0.5F);
+  const FloatImage coarseGreen = resample(pixelsOf(green), {8, 8, 1}, execution);
+  const float light = std::abs(std::accumulate(coarseGreen.begin(), coarseGreen.end(), 0.0F)) /
+                      static_cast<float>(coarseGreen.count());
+  if (light == 0) {
+    return green;
+  }
+  forEachRow(redSize, execution, [&](int y, int z) {
+    std::transform(red.row(y, z), red.row(y, z) + redSize.x, red.row(y, z),
+                   [&](float value) { return std::pow(std::abs(value) / light + kRedOffset, -share); });
+  });
+  const FloatImage factors = resample(pixelsOf(red), size, execution);
+  forEachRow(size, execution, [&](int y, int z) {
+    std::transform(green.row(y, z), green.row(y, z) + size.x, factors.row(y, z), green.row(y, z),
+                   std::multiplies<>());
+  });
+  return green;
+}
+
+}  // namespace vesseltubes
