@@ -1,0 +1,104 @@
+#include <cstring>
+#include <stdexcept>
+
+#include "cases.h"
+#include "itkCLAHEDifferenceEnhancerImageFilter.h"
+#include "itkConnectedTubeMPPFilter.h"
+#include "itkDifferenceImageKMeansFilter.h"
+#include "itkFieldOfViewImageFilter.h"
+#include "itkRGBPixel.h"
+#include "itkTubeKMeansSegmentationFilter.h"
+#include "itkVesselSegmentationImageFilter.h"
+#include "vesseltubes/names.h"
+
+namespace vesseltubes::bench {
+namespace {
+
+using Photograph = itk::Image<itk::RGBPixel<std::uint8_t>, 2>;
+using Enhanced = itk::Image<float, 2>;
+
+Photograph::Pointer photographOf(const Pixels& pixels) {
+  if (pixels.type != SampleType::UInt8 || pixels.channels != 3 || isVolume(pixels.size)) {
+    throw std::invalid_argument("the filters are timed on 8-bit RGB photographs");
+  }
+  auto image = Photograph::New();
+  image->SetRegions(Photograph::SizeType{
+      {static_cast<itk::SizeValueType>(pixels.size.x), static_cast<itk::SizeValueType>(pixels.size.y)}});
+  image->Allocate();
+  std::memcpy(image->GetBufferPointer()->GetDataPointer(), pixels.data, 3 * voxelCount(pixels.size));
+  return image;
+}
+
+template <class Filter>
+using Pointer = typename Filter::Pointer;
+
+/// Every filter, connected. ITK's laziness then lets one stage be run again by itself.
+struct Pipeline {
+  using Field = itk::FieldOfViewImageFilter<Photograph>;
+  using Enhancer = itk::CLAHEDifferenceEnhancerImageFilter<Photograph>;
+  using Network = itk::ConnectedTubeMPPFilter<Enhanced>;
+  using Segmenter = itk::TubeKMeansSegmentationFilter<Enhanced>;
+  using Difference = itk::DifferenceImageKMeansFilter<Photograph>;
+  using Composite = itk::VesselSegmentationImageFilter<Photograph>;
+
+  Pipeline(const Pixels& pixels, Method preset) : image(photographOf(pixels)) {
+    field->SetInput(image);
+    composite->SetInput(image);
+    const auto connect = [&](auto& filter, auto* input) {
+      filter->SetInput(input);
+      filter->SetMaskImage(field->GetOutput());
+      filter->UsePreset(preset);
+    };
+    connect(difference, image.GetPointer());
+    connect(enhancer, image.GetPointer());
+    connect(network, enhancer->GetDetectionOutput());
+    connect(segmenter, enhancer->GetSegmentationOutput());
+    segmenter->SetTubeTree(network->GetTubeTreeOutput());
+  }
+
+  Photograph::Pointer image;
+  Pointer<Field> field = Field::New();
+  Pointer<Enhancer> enhancer = Enhancer::New();
+  Pointer<Network> network = Network::New();
+  Pointer<Segmenter> segmenter = Segmenter::New();
+  Pointer<Difference> difference = Difference::New();
+  Pointer<Composite> composite = Composite::New();
+};
+
+void addFilterCase(const std::string& name, Method preset,
+                   const std::function<itk::ProcessObject*(Pipeline&)>& choose) {
+  addCase("filter/" + name, [=](const io::Picture& picture, const auto& /*files*/) {
+    Pipeline pipeline(picture.pixels, preset);
+    itk::ProcessObject* filter = choose(pipeline);
+    filter->Update();
+    return [pipeline, filter] {
+      // The composite keeps its stages' results until its input changes.
+      if (filter == pipeline.composite.GetPointer()) {
+        pipeline.image->Modified();
+      }
+      filter->Modified();
+      filter->Update();
+    };
+  });
+}
+
+}  // namespace
+
+void addFilterCases() {
+  addFilterCase("field", Method::Tubes, [](Pipeline& p) { return p.field.GetPointer(); });
+  addFilterCase("composite", Method::Tubes, [](Pipeline& p) { return p.composite.GetPointer(); });
+  for (const Method method : {Method::Tubes, Method::TubesPaper}) {
+    addFilterCase("enhancer/" + nameOf(method), method, [](Pipeline& p) { return p.enhancer.GetPointer(); });
+    addFilterCase("network/" + nameOf(method), method, [](Pipeline& p) { return p.network.GetPointer(); });
+    addFilterCase("segmenter/" + nameOf(method), method,
+                  [](Pipeline& p) { return p.segmenter.GetPointer(); });
+  }
+  for (const std::string& variant : namesOf<DifferenceVariant>()) {
+    addFilterCase("difference/" + variant, Method::Difference, [variant](Pipeline& p) {
+      p.difference->SetVariant(choiceNamed<DifferenceVariant>(variant));
+      return p.difference.GetPointer();
+    });
+  }
+}
+
+}  // namespace vesseltubes::bench

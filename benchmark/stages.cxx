@@ -1,0 +1,114 @@
+#include <benchmark/benchmark.h>
+
+#include <filesystem>
+
+#include "cases.h"
+#include "io/analysis.h"
+#include "io/outputs.h"
+#include "io/read.h"
+#include "vesseltubes/measure/scores.h"
+#include "vesseltubes/names.h"
+#include "vesseltubes/network/optic_disc.h"
+#include "vesseltubes/network/tree.h"
+
+namespace vesseltubes::bench {
+namespace {
+
+using Files = std::vector<std::string>;
+
+JobResult runJob(const Pixels& pixels, Method method) {
+  JobOptions options;
+  options.method = method;
+  return Job().run(pixels, {}, options, {});
+}
+
+io::Analysis analyse(const io::Picture& picture) {
+  return io::segmentPicture(picture, {}, {}, std::nullopt, {});
+}
+
+/// What the measures and writers start from.
+struct Finished {
+  explicit Finished(const io::Picture& input)
+      : picture(input), analysis(analyse(input)), diameter(roundFieldDiameter(analysis.result.field)) {
+    for (const Vessel& vessel : analysis.result.tree) {
+      lines.push_back(vessel.points);
+    }
+  }
+
+  io::Picture picture;
+  io::Analysis analysis;
+  float diameter;
+  std::vector<CentreLine> lines;
+};
+
+/// `step(finished, result)` returns what it computes.
+template <class Step>
+void addLaterCase(const std::string& name, Step step) {
+  addCase(name, [step](const io::Picture& picture, const Files& /*files*/) {
+    return [step, finished = Finished(picture)] {
+      auto value = step(finished, finished.analysis.result);
+      benchmark::DoNotOptimize(value);
+    };
+  });
+}
+
+void addMeasureCases() {
+  addLaterCase("measure/disc", [](const Finished& f, const JobResult& r) {
+    return findOpticDisc(f.picture.pixels, r.field, f.lines, f.diameter, {});
+  });
+  addLaterCase("measure/tree", [](const Finished& f, const JobResult& r) {
+    return buildTree(f.lines, r.summary.disc, static_cast<float>(r.summary.scale), {});
+  });
+  addLaterCase("measure/quality", [](const Finished& f, const JobResult& r) {
+    return assessQuality(f.picture.pixels, r.field, r.tree, f.diameter, {});
+  });
+  addLaterCase("measure/measures", [](const Finished& /*f*/, const JobResult& r) {
+    return measureTree(r.tree, {r.vessels, r.field, r.summary.disc}, {});
+  });
+  addLaterCase("measure/centre-lines",
+               [](const Finished& /*f*/, const JobResult& r) { return centreLinesOfMask(r.vessels, {}); });
+  addLaterCase("measure/scores", [](const Finished& /*f*/, const JobResult& r) {
+    return scoreMask(r.vessels, r.vessels, r.field, {});
+  });
+}
+
+void addWriterCases() {
+  for (const char* output : {"masks", "overlays", "tubes", "segments", "report"}) {
+    addLaterCase(std::string("write/") + output, [output](const Finished& f, const JobResult& /*r*/) {
+      io::BatchSettings settings;
+      settings.write = {output};
+      std::size_t bytes = 0;
+      io::encodeOutputs(
+          f.analysis, f.picture, settings, std::filesystem::temp_directory_path(),
+          [&](io::OutputKind /*kind*/, const std::string& content) { bytes += content.size(); });
+      return bytes;
+    });
+  }
+}
+
+}  // namespace
+
+void addStageCases() {
+  for (const std::string& method : namesOf<Method>()) {
+    addCase("job/" + method, [method](const io::Picture& picture, const Files& /*files*/) {
+      return [&picture, choice = choiceNamed<Method>(method)] { runJob(picture.pixels, choice); };
+    });
+  }
+  addCase("job-and-measures", [](const io::Picture& picture, const Files& /*files*/) {
+    return [&picture] { analyse(picture); };
+  });
+  addCase("read", [](const io::Picture& /*picture*/, const Files& files) {
+    return [&files] { io::readPicture(files.front()); };
+  });
+  // As the command's workers do, each thread takes whole files.
+  addCase("read-and-segment", [](const io::Picture& /*picture*/, const Files& files) {
+    return [&files] {
+      parallelFor({}, static_cast<std::int64_t>(files.size()),
+                  [&](std::int64_t i) { runJob(io::readPicture(files[i]).pixels, Method::Tubes); });
+    };
+  });
+  addMeasureCases();
+  addWriterCases();
+}
+
+}  // namespace vesseltubes::bench
