@@ -24,9 +24,9 @@ def photographs(kind: str, data: Path | None) -> list[Path]:
 def pixels(kind: str, data: Path | None) -> np.ndarray:
     if data:
         files = photographs(kind, data)
-        return cv2.imread(str(files[len(files) // 2]))
+        return np.asarray(cv2.imread(str(files[len(files) // 2])))
     side = KINDS[kind][1]
-    image = cv2.resize(cv2.imread(str(RETINA)), (side, side), interpolation=cv2.INTER_AREA)
+    image = cv2.resize(np.asarray(cv2.imread(str(RETINA))), (side, side), interpolation=cv2.INTER_AREA)
     # Enlarged, it would lack the noise that a camera's pixels have.
     noise = np.random.default_rng(0).integers(0, 4, image.shape, np.uint8)
     return cv2.add(image, noise)

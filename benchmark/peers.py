@@ -70,7 +70,7 @@ def opencv_enhancer(path: str) -> Work:
     import cv2
 
     rgb = read_rgb(path)
-    field, clahe, element = field_of(rgb), cv2.createCLAHE(3.5, (8, 8)), disk(6)
+    field, clahe, element = field_of(rgb), cv2.createCLAHE(2, (8, 8)), disk(6)
 
     def work() -> object:
         equalised = clahe.apply(cv2.extractChannel(rgb, 1))

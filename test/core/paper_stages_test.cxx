@@ -168,7 +168,7 @@ TEST(ClaheDifference, FollowsThePapersRecipe) {
   const auto bytesOf = [&](const std::function<double(int, int)>& at) {
     return imageOf<std::uint8_t>(grey.size, [&](int x, int y) { return std::clamp(at(x, y), 0.0, 255.0); });
   };
-  const Bytes equalised = bytesOf(naive::clahe(grey, 8, 3.5));
+  const Bytes equalised = bytesOf(naive::clahe(grey, 8, 2));
   const Bytes smooth =
       bytesOf(naive::gaussian(bytesOf([&](int x, int y) { return 255 - equalised(x, y); }), 1, 0.8));
   const Bytes opened = naive::diskExtreme(naive::diskExtreme(smooth, 6, 1), 6, -1);
@@ -184,7 +184,7 @@ TEST(ClaheDifference, FollowsThePapersRecipe) {
       return equalised(x, y) -
              (plane == 0 ? 0.22 : 1) * 255 * std::clamp((topHat(x, y) - low) / (high - low), 0.0, 1.0);
     };
-    const naive::Reals expected = naive::clahe(bytesOf(subtracted), 8, 3.5);
+    const naive::Reals expected = naive::clahe(bytesOf(subtracted), 8, 2);
     const double error = std::inner_product(expected.begin(), expected.end(), result.row(0, plane), 0.0,
                                             std::plus<>(), [](double a, float b) { return std::abs(a - b); });
     EXPECT_LT(error / grey.count(), 0.2) << "grey levels, from ties that round the other way";

@@ -13,7 +13,7 @@ struct ClaheDifferenceOptions {
   /// CLAHE's tiles along each side of the image: more even out the contrast more locally.
   int tiles = 8;
   /// The most that each CLAHE may multiply the contrast by. 1 turns it off.
-  double clipLimit = 3.5;
+  double clipLimit = 2;
   /// The Gaussian before the top-hat, in pixels: half its window (1 gives 3 x 3), and its sigma.
   int smoothingRadius = 1;
   double smoothingSigma = 0.8;
