@@ -30,7 +30,7 @@ def read_rgb(path: str) -> np.ndarray:
 
 def disk(radius: int) -> np.ndarray:
     y, x = np.mgrid[-radius : radius + 1, -radius : radius + 1]
-    return (x * x + y * y <= radius * radius).astype(np.uint8)
+    return np.asarray(x * x + y * y <= radius * radius, np.uint8)
 
 
 def field_of(rgb: np.ndarray) -> np.ndarray:
@@ -115,7 +115,7 @@ def difference_in_opencv(green: np.ndarray, field: np.ndarray, variant: str) -> 
     _, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.threshold(votes, 1, 1, cv2.THRESH_BINARY)[1])
     kept = (stats[:, cv2.CC_STAT_AREA] > SPECK_AREA).astype(np.uint8)
     kept[0] = 0
-    return kept.take(labels)
+    return kept.take(np.asarray(labels, np.int32))
 
 
 def opencv_difference(path: str, variant: str) -> Work:
