@@ -18,6 +18,8 @@ constexpr float kWallGapVoxels = 2.5F;
 constexpr float kAheadCosine = 0.82F;
 /// A line meets itself only where the way along it is this many times the way across.
 constexpr float kLoopRatio = 3;
+/// Without a limit, a tangle such as noise would become one vast junction, and take quadratic time.
+constexpr int kMaxJunctionPoints = 16;
 
 /// The points of all lines in one list, and which of them are in contact.
 class Contacts {
@@ -26,7 +28,7 @@ class Contacts {
     for (const CentreLine& line : lines) {
       add(line, graph);
     }
-    sets_ = DisjointSets(points_.size());
+    sets_ = DisjointSets(points_.size(), kMaxJunctionPoints);
     isCut_.resize(points_.size());
   }
 
@@ -117,8 +119,9 @@ class Contacts {
   }
 
   void link(int a, int b) {
-    sets_.unite(a, b);
-    isCut_[a] = isCut_[b] = true;
+    if (sets_.unite(a, b)) {
+      isCut_[a] = isCut_[b] = true;
+    }
   }
 
   void linkEnd(int end, float hostRadius, const PointGrid& grid) {
@@ -190,7 +193,7 @@ class Contacts {
   std::vector<CentrePoint> points_;
   std::vector<int> spanOf_;
   std::vector<Span> spans_;
-  DisjointSets sets_{0};
+  DisjointSets sets_;
   std::vector<bool> isCut_;
 };
 

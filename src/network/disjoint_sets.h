@@ -6,10 +6,11 @@
 
 namespace vesseltubes {
 
-/// Union-find. The least member names a set.
+/// Union-find with a limit on a set's size. The least member names a set.
 class DisjointSets {
  public:
-  explicit DisjointSets(std::size_t count) : parents_(count) {
+  DisjointSets() = default;
+  DisjointSets(std::size_t count, int maxSize) : parents_(count), sizes_(count, 1), maxSize_(maxSize) {
     std::iota(parents_.begin(), parents_.end(), 0);
   }
 
@@ -20,13 +21,19 @@ class DisjointSets {
     return member;
   }
 
-  void unite(int a, int b) {
+  /// Whether the two are in one set now.
+  bool unite(int a, int b) {
     const auto [least, most] = std::minmax({find(a), find(b)});
-    parents_[most] = least;
+    if (least != most && sizes_[least] + sizes_[most] <= maxSize_) {
+      parents_[most] = least;
+      sizes_[least] += sizes_[most];
+    }
+    return parents_[most] == least;
   }
 
  private:
-  std::vector<int> parents_;
+  std::vector<int> parents_, sizes_;
+  int maxSize_ = 0;
 };
 
 }  // namespace vesseltubes

@@ -52,9 +52,10 @@ float widestAt(const Graph& graph, int node) {
   return widest;
 }
 
-bool linksJunctions(const Graph& graph, int edge) {
-  return graph.nodeOf(2 * edge) != graph.nodeOf(2 * edge + 1) && graph.degree(graph.nodeOf(2 * edge)) > 2 &&
-         graph.degree(graph.nodeOf(2 * edge + 1)) > 2;
+bool canContract(const Graph& graph, int edge) {
+  const int first = graph.nodeOf(2 * edge), last = graph.nodeOf(2 * edge + 1);
+  return first != last && graph.degree(first) > 2 && graph.degree(last) > 2 &&
+         graph.degree(first) + graph.degree(last) <= 2 * static_cast<int>(kMaxArms);
 }
 
 void removeSpurs(Graph& graph) {
@@ -136,7 +137,7 @@ bool ringsPinhole(const Graph& graph, int edge, float side) {
 
 void mergeCloseJunctions(Graph& graph) {
   for (const int edge : edgesByLength(graph)) {
-    if (!linksJunctions(graph, edge)) {
+    if (!canContract(graph, edge)) {
       continue;
     }
     const int first = graph.nodeOf(2 * edge), last = graph.nodeOf(2 * edge + 1);
@@ -235,7 +236,7 @@ void separateCrossings(Graph& graph, int node) {
 
 /// The crossing whose shared stretch this edge is: its two ends look like branchings.
 std::optional<Crossing> crossingAlong(const Graph& graph, int edge) {
-  if (!graph.exists(edge) || !linksJunctions(graph, edge)) {
+  if (!graph.exists(edge) || !canContract(graph, edge)) {
     return std::nullopt;
   }
   std::vector<Arm> arms;

@@ -11,6 +11,8 @@ namespace {
 constexpr float kSpurDepths = 1.5F, kSpurVoxels = 1;
 /// Taking out spurs can leave new ones; after this many rounds what is left is taken for vessels.
 constexpr int kPruningRounds = 2;
+/// A larger clump of junction voxels is a tangle, not a point.
+constexpr int kMaxClumpVoxels = 16;
 /// A section's direction is that between the skeleton's voxels this far before and after it.
 constexpr int kTangentReach = 4;
 /// Each section lies this much further between two voxels than the last. An irrational share meets every part
@@ -68,7 +70,7 @@ class SkeletonGraph {
 
   /// Moves each clump of junction voxels to its centre, so that its chains meet in one point.
   void centreJunctions() {
-    DisjointSets clumps(positions_.size());
+    DisjointSets clumps(positions_.size(), kMaxClumpVoxels);
     for (int voxel = 0; voxel < count(); ++voxel) {
       for (int link = links_.first[voxel]; link < links_.first[voxel + 1]; ++link) {
         if (degree(voxel) > 2 && degree(links_.neighbours[link]) > 2) {
