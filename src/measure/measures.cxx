@@ -54,12 +54,18 @@ struct ShapeColumn {
   /// The name of its length-weighted mean in the image's row, if it has one.
   const char* meanName;
   Measurement (*of)(const Segment&);
+  /// The share of the length, at either end of the values' range, that the mean leaves out.
+  double trimmed = 0;
 };
+
+/// Arc over chord has no upper bound, so one vessel that nearly closes a loop would decide a plain mean.
+constexpr double kQuarter = 0.25;
 
 constexpr ShapeColumn kShapeColumns[] = {
     {"length", nullptr, [](const Segment& s) { return s.length(); }},
     {"width", "mean_width", [](const Segment& s) { return s.width(); }},
-    {"arc_over_chord", "arc_over_chord", [](const Segment& s) { return over(s.length(), s.chord()); }},
+    {"arc_over_chord", "arc_over_chord", [](const Segment& s) { return over(s.length(), s.chord()); },
+     kQuarter},
     {"chord", nullptr, [](const Segment& s) { return s.chord(); }},
     {"total_curvature", nullptr, [](const Segment& s) { return s.curvature(); }},
     {"curvature_over_length", "curvature_over_length",
@@ -175,16 +181,27 @@ std::vector<MeasurementRow> segmentRows(const VesselTree& tree, const std::vecto
 }
 
 Measurement weightedMean(const std::vector<Segment>& segments, const ShapeColumn& column) {
-  double sum = 0, length = 0;
+  std::vector<std::pair<double, double>> valuesAndLengths;
+  double total = 0;
   Measurement last = unmeasured(kNoVessels);
   for (const Segment& segment : segments) {
     last = column.of(segment);
     if (last.value) {
-      sum += *last.value * segment.shape.length;
-      length += segment.shape.length;
+      valuesAndLengths.emplace_back(*last.value, segment.shape.length);
+      total += segment.shape.length;
     }
   }
-  return length > 0 ? measured(sum / length) : last.value ? unmeasured("no length") : last;
+  if (total == 0) {
+    return last.value ? unmeasured("no length") : last;
+  }
+  std::sort(valuesAndLengths.begin(), valuesAndLengths.end());
+  const double from = column.trimmed * total, to = total - from;
+  double sum = 0, passed = 0;
+  for (const auto& [value, length] : valuesAndLengths) {
+    sum += value * (std::clamp(passed + length, from, to) - std::clamp(passed, from, to));
+    passed += length;
+  }
+  return measured(sum / (to - from));
 }
 
 Measurement density(const MeasureInput& input, const std::optional<Zone>& zone) {

@@ -80,6 +80,15 @@ TEST(Measures, OfAForkGiveOrdersAnglesAndWeightedMeans) {
   EXPECT_EQ(imageValue(measures, "branch_points"), 1);
 }
 
+TEST(Measures, AnImagesArcOverChordIsTheMeanOfTheMiddleHalfOfItsLength) {
+  const auto roof = [](float ratio) {
+    return Vessel{
+        {{{0, 0}, 1}, {{50 / ratio, 50 * std::sqrt(1 - 1 / (ratio * ratio))}, 1}, {{100 / ratio, 0}, 1}}};
+  };
+  const Measures measures = measureTree({roof(9), roof(1.1F), roof(1), roof(1.3F)}, {}, {});
+  EXPECT_NEAR(imageValue(measures, "arc_over_chord"), 1.2, 1e-5);
+}
+
 TEST(Measures, CountBranchesAlongAParentButNotItsContinuation) {
   const VesselTree tree{{line({0, 0}, {100, 0}, 2)},
                         {line({30, 0}, {30, 40}, 1), 0},

@@ -1,0 +1,254 @@
+"""Prints the tables of docs/measures.md that need real photographs.
+
+DATA holds stare/, chase/ and hrf/, each with images/, labels/ and fov/; hrf/ also has av/.
+"""
+
+import argparse
+import subprocess
+import tempfile
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from pathlib import Path
+
+import cv2
+import numpy as np
+import pandas as pd
+from vtkmodules.util.numpy_support import vtk_to_numpy
+from vtkmodules.vtkIOXML import vtkXMLPolyDataReader
+
+ROOT = Path(__file__).resolve().parent.parent
+SETS = {"stare": "STARE", "chase": "CHASE_DB1", "hrf": "HRF"}
+STABILITY_COLUMNS = [
+    "vessel_density",
+    "mean_width",
+    "arc_over_chord",
+    "curvature_over_length",
+    "total_length",
+]
+AGREEMENT_COLUMNS = [
+    *STABILITY_COLUMNS,
+    "squared_curvature_over_length",
+    "tortuosity_density",
+    "fractal_dimension",
+    "branch_points",
+]
+# Blur is given in pixels of a frame this wide, so that it is the same for every camera.
+REFERENCE_WIDTH = 700
+# Degrading is slow, and a few photographs show its effect.
+DEGRADED_EVERY = 6
+
+Change = Callable[[np.ndarray], np.ndarray]
+
+
+def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    print(f"\n### {title}\n")
+    for row in [header, ["---"] * len(header), *rows]:
+        print("| " + " | ".join(map(str, row)) + " |", flush=True)
+
+
+def read(path: Path) -> np.ndarray:
+    image = cv2.imread(str(path))
+    if image is None:
+        raise SystemExit(f"cannot read {path}")
+    return image
+
+
+def turned(image: np.ndarray) -> np.ndarray:
+    """Turns by 30 degrees, in a frame that holds all of it."""
+    height, width = image.shape[:2]
+    matrix = cv2.getRotationMatrix2D((width / 2, height / 2), 30, 1)
+    size = np.abs(matrix[:, :2]) @ np.array([width, height])
+    matrix[:, 2] += (size - (width, height)) / 2
+    return cv2.warpAffine(image, matrix, (int(size[0]), int(size[1])), flags=cv2.INTER_CUBIC)
+
+
+def blurred(sigma: float) -> Change:
+    return lambda image: cv2.GaussianBlur(image, (0, 0), sigma * image.shape[1] / REFERENCE_WIDTH)
+
+
+def darkened(share: float) -> Change:
+    return lambda image: cv2.convertScaleAbs(image, alpha=share)
+
+
+def noisy(sigma: float) -> Change:
+    def change(image: np.ndarray) -> np.ndarray:
+        noise = sigma * np.random.default_rng(0).standard_normal(image.shape, np.float32)
+        return np.clip(np.rint(image + noise), 0, 255).astype(np.uint8)
+
+    return change
+
+
+def comparable(table: pd.DataFrame, column: str) -> pd.Series:
+    """Arc over chord is compared by its excess over a straight line's."""
+    return table[column] - (column == "arc_over_chord")
+
+
+def label_of(column: str) -> str:
+    return f"`{column}`" + (" − 1" if column == "arc_over_chord" else "")
+
+
+class Study:
+    def __init__(self, command: Path, data: Path, work: Path, every: int) -> None:
+        self.command, self.data, self.work = command, data, work
+        self.photographs = {name: sorted((data / name / "images").iterdir())[::every] for name in SETS}
+        self.all = [path for paths in self.photographs.values() for path in paths]
+        self.segmented = cache(lambda: self.run("segment", "segmented", self.all, "--write", "tubes"))
+        self.labelled = cache(self.measure_labels)
+
+    def stems(self, name: str) -> list[str]:
+        return [path.stem for path in self.photographs[name]]
+
+    def run(self, verb: str, output: str, inputs: Sequence[Path], *options: str | Path) -> pd.DataFrame:
+        """The summary, with a row for each input's stem."""
+        subprocess.run(
+            [self.command, verb, *inputs, "-o", self.work / output, *options],
+            check=True,
+            stdout=subprocess.DEVNULL,
+        )
+        summary = pd.read_csv(self.work / output / "summary.csv", dtype={"quality_flag": str})
+        return summary.set_index(summary["input"].map(lambda name: Path(name).stem))
+
+    def measure_labels(self, name: str) -> pd.DataFrame:
+        folder = self.data / name
+        labels = [folder / "labels" / f"{stem}.png" for stem in self.stems(name)]
+        return self.run(
+            "measure",
+            name,
+            labels,
+            "--images",
+            folder / "images",
+            "--fov",
+            folder / "fov",
+            "--write",
+            "tubes",
+        )
+
+    def segment_changed(self, change: Change, photographs: Sequence[Path]) -> pd.DataFrame:
+        with tempfile.TemporaryDirectory(dir=self.work) as folder:
+            copies = [Path(folder) / f"{path.stem}.ppm" for path in photographs]
+            for path, copy in zip(photographs, copies, strict=True):
+                cv2.imwrite(str(copy), change(read(path)))
+            return self.run("segment", f"{Path(folder).name}/out", copies, "--write", "segments")
+
+    def stability(self) -> None:
+        rows = []
+        changes: dict[str, Change] = {"Mirror": np.fliplr, "30° turn": turned}
+        for name, change in changes.items():
+            after = self.segment_changed(change, self.all)
+            ratios = [comparable(after, c) / comparable(self.segmented(), c) for c in STABILITY_COLUMNS]
+            rows.append([name, *(f"{(ratio - 1).abs().median():.1%}" for ratio in ratios)])
+        print_table("Median change under a mirror or a turn", ["", *map(label_of, STABILITY_COLUMNS)], rows)
+
+    def disc(self) -> None:
+        marks = pd.read_csv(ROOT / "test" / "optic_discs_model_labelled.csv", index_col="image")
+        rows = []
+        for name, title in SETS.items():
+            found = self.segmented().loc[self.stems(name)]
+            mark = marks.loc[[f"{name}/{stem}" for stem in found.index]].set_index(found.index)
+            away = np.hypot(found["disc_x"] - mark["x"], found["disc_y"] - mark["y"]) / mark["radius"]
+            right = (away < 1) | (found["disc_x"].isna() & mark["x"].isna())
+            size_error = (found["disc_diameter"] / (2 * mark["radius"]) - 1).abs()
+            rows.append(
+                [
+                    title,
+                    f"{right.sum()} of {len(right)}",
+                    f"{away.median():.2f}",
+                    f"{size_error.median():.0%}",
+                    ", ".join(right.index[~right]),
+                ]
+            )
+        print_table(
+            "Optic disc",
+            ["", "Right", "Median centre error, in radii", "Median diameter error", "Wrong"],
+            rows,
+        )
+
+    def agreement(self) -> None:
+        def cell(name: str, column: str) -> str:
+            ours, theirs = (
+                comparable(t.loc[self.stems(name)], column) for t in (self.segmented(), self.labelled(name))
+            )
+            return f"{ours.corr(theirs):.2f}, {ours.mean() / theirs.mean() - 1:+.0%}"
+
+        rows = [[label_of(column), *(cell(name, column) for name in SETS)] for column in AGREEMENT_COLUMNS]
+        print_table("Agreement with the observer", ["Correlation, bias", *SETS.values()], rows)
+
+    def colours(self) -> None:
+        self.segmented()
+        self.labelled("hrf")
+        rows = []
+        for title, output in {"Photograph": "segmented", "Observer's label": "hrf"}.items():
+            shares = [
+                one_colour_shares(
+                    self.work / output / "tubes" / f"{stem}.vtp",
+                    read(self.data / "hrf" / "av" / f"{stem}.png"),
+                )
+                for stem in self.stems("hrf")
+            ]
+            rows.append([title, *(f"{share:.1%}" for share in np.mean(shares, axis=0))])
+        print_table(
+            "Length that stays on one colour", ["Tree from", "Within a segment", "Within a whole tree"], rows
+        )
+
+    def quality(self) -> None:
+        def row(title: str, table: pd.DataFrame) -> list[str]:
+            flags = ", ".join(
+                f"{count} {flag}" for flag, count in table["quality_flag"].value_counts().items()
+            )
+            return [title, f"{table['quality'].mean():.2f}", flags or "none"]
+
+        some = self.all[::DEGRADED_EVERY]
+        changes = {
+            **{f"Brightness × {share}": darkened(share) for share in (0.5, 0.25, 0.1)},
+            **{f"Blur, σ = {sigma}": blurred(sigma) for sigma in (1, 2, 5)},
+            **{f"Noise, σ = {sigma}": noisy(sigma) for sigma in (3, 10, 25)},
+        }
+        rows = [
+            row(f"All {len(self.all)} as published", self.segmented()),
+            row(f"{len(some)} of them, as published", self.segmented().loc[[path.stem for path in some]]),
+            *(row(title, self.segment_changed(change, some)) for title, change in changes.items()),
+        ]
+        print_table("Quality under degradation", ["", "Mean score", "Flags"], rows)
+
+
+def one_colour_shares(model_file: Path, labels: np.ndarray) -> list[float]:
+    """The share of the length on red or blue that has its segment's main colour, and its tree's."""
+    reader = vtkXMLPolyDataReader()
+    reader.SetFileName(str(model_file))
+    reader.Update()
+    model = reader.GetOutput()
+    points = vtk_to_numpy(model.GetPoints().GetData())[:, :2]
+    starts = vtk_to_numpy(model.GetLines().GetOffsetsArray())
+    roots: list[int] = []
+    lengths = []
+    for segment, parent in enumerate(vtk_to_numpy(model.GetCellData().GetArray("Parent"))):
+        line = points[starts[segment] : starts[segment + 1]]
+        x, y = (
+            np.clip(np.rint((line[1:] + line[:-1]) / 2), 0, np.array(labels.shape[1::-1]) - 1).astype(int).T
+        )
+        blue, green, red = (labels[y, x] > 127).T
+        steps = np.hypot(*np.diff(line, axis=0).T)
+        lengths.append([steps[red & ~green & ~blue].sum(), steps[blue & ~green & ~red].sum()])
+        roots.append(segment if parent < 0 else roots[parent])
+    segments = pd.DataFrame(lengths)
+    return [
+        table.max(axis=1).sum() / table.sum().sum() for table in (segments, segments.groupby(roots).sum())
+    ]
+
+
+def main() -> None:
+    parts = ["stability", "disc", "agreement", "colours", "quality"]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path, metavar="DATA")
+    parser.add_argument("--only", nargs="+", choices=parts, default=parts, help="the tables to print")
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="use every Nth photograph")
+    parser.add_argument("--command", type=Path, default=ROOT / "build" / "bin" / "vesseltubes")
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as work:
+        study = Study(arguments.command, arguments.data, Path(work), arguments.every)
+        for part in arguments.only:
+            getattr(study, part)()
+
+
+if __name__ == "__main__":
+    main()
