@@ -1,0 +1,91 @@
+import os
+from pathlib import Path
+
+import dask
+import pandas as pd
+import phantoms
+import PIL.Image
+import pytest
+import vesseltubes as vt
+from distributed import Client, LocalCluster
+
+
+@pytest.fixture(scope="module")
+def client():
+    config = {
+        # With no failure allowed, the task that waits behind a fatal one is blamed too.
+        "distributed.scheduler.allowed-failures": 0,
+        # The cluster must not retire a worker that is slow to restart.
+        "distributed.deploy.lost-worker-timeout": "10 minutes",
+    }
+    with (
+        dask.config.set(config),
+        LocalCluster(
+            n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0"
+        ) as cluster,
+        Client(cluster) as client,
+    ):
+        yield client
+
+
+@pytest.fixture
+def study(tmp_path, monkeypatch):
+    """A folder under a relative path, which the workers could not resolve."""
+    monkeypatch.chdir(tmp_path)
+    for seed, name in enumerate(["a/eye.png", "a/eye.tif", "b/eye.png", "b/=1+1 é.png", "c.png"]):
+        path = Path("study", name)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        PIL.Image.fromarray(phantoms.retina(seed)[0]).save(path)
+    Path("study/broken.jpg").write_text("not found")
+    Path("study/notes.txt").write_text("left eyes")
+    return "study"
+
+
+def files_of(folder):
+    return {str(p.relative_to(folder)): p.read_bytes() for p in Path(folder).rglob("*") if p.is_file()}
+
+
+def lose_worker_on(client, monkeypatch, name, marker=None):
+    """A worker that takes this file ends at once: each time, or only until the marker file exists."""
+    real = vt._cluster._segment_file
+
+    def fatal(task, **keywords):
+        if task[0].endswith(name) and not (marker and marker.exists()):
+            if marker:
+                marker.touch()
+            os._exit(1)
+        return real(task, **keywords)
+
+    client.wait_for_workers(2)
+    monkeypatch.setattr(vt._cluster, "_segment_file", fatal)
+
+
+def test_the_outputs_are_the_commands_though_a_worker_is_lost(client, command, study, tmp_path, monkeypatch):
+    command("segment", study, "-o", "by-command", "--pixel-size", "0.01", "--seed", "2", status=1)
+    lose_worker_on(client, monkeypatch, b"b/eye.png", marker=tmp_path / "lost")
+    first = vt.segment_files(client, [study], "by-dask", pixel_size=0.01, seed=2)
+    assert (tmp_path / "lost").exists()
+    assert first.done + first.already_done == 5 and first.passed_over == 1
+    assert len(first.failed) == 1 and "broken.jpg" in first.failed[0]
+    assert files_of("by-dask") == files_of("by-command")
+
+    again = vt.segment_files(client, study, "by-dask", pixel_size=0.01, seed=2)
+    assert (again.done, again.already_done) == (0, 5)
+    assert files_of("by-dask") == files_of("by-command")
+
+
+def test_a_file_that_ends_every_worker_fails_alone(client, study, monkeypatch):
+    lose_worker_on(client, monkeypatch, b"a/eye.png")
+    result = vt.segment_files(client, [study], "out", write=["masks"])
+    rows = pd.read_csv("out/summary.csv").set_index("input")
+    assert sorted(rows.index[rows["status"] == "failed"]) == ["study/a/eye.png", "study/broken.jpg"]
+    assert "worker" in rows.loc["study/a/eye.png", "message"] and len(rows) == 6 and len(result.failed) == 2
+    assert not Path("out/overlays").exists()
+
+
+def test_wrong_usage_is_refused_before_any_work(client, study):
+    with pytest.raises(ValueError, match="no output named mask"):
+        vt.segment_files(client, study, "out", write=["mask"])
+    assert not Path("out").exists()
+    with pytest.raises(ValueError, match="found no inputs"):
+        vt.segment_files(client, [], "out")

@@ -1,0 +1,122 @@
+"""Copies the toolchain's shared libraries into a wheel, and prints the new wheel's path.
+
+usage: bundle_wheel.py WHEEL TOOLCHAIN OUTPUT_FOLDER
+
+auditwheel cannot do this for conda-forge's libraries: it leaves libstdc++, GLib and zlib to the system,
+whose versions are older than the ones that they need.
+"""
+
+import hashlib
+import json
+import os
+import re
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from elftools.elf.elffile import ELFFile
+
+LIBRARY_FOLDER = "vesseltubes.libs"
+# A process must have only one unwinder, and every system has this one.
+FROM_SYSTEM = {"libgcc_s.so.1"}
+# An Elf64_Sym's st_info lies at this byte, and has the symbol's binding in its upper half.
+INFO_OFFSET = 4
+GLOBAL_BINDING, UNIQUE_BINDING = 1, 10
+
+
+def run(*command: str | Path) -> str:
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def toolchain_libraries(programs: list[Path], toolchain: Path) -> dict[str, Path]:
+    """The file for each name that the programs load, directly or not."""
+    listing = run("ldd", *programs)
+    if "not found" in listing:
+        sys.exit(f"a library is missing:\n{listing}")
+    found = {name: Path(path).resolve() for name, path in re.findall(r"(\S+) => (.+) \(0x", listing)}
+    return {
+        name: path
+        for name, path in found.items()
+        if path.is_relative_to(toolchain) and name not in FROM_SYSTEM
+    }
+
+
+def private_name(library: Path) -> str:
+    """A name that no other package has: SimpleITK and others load their own ITK, libtiff and libstdc++."""
+    stem, _, version = library.name.partition(".so")
+    return f"{stem}-vt{hashlib.sha256(library.read_bytes()).hexdigest()[:8]}.so{version}"
+
+
+def unshare_symbols(binary: Path) -> None:
+    """The loader shares a "unique" symbol with every library in the process, whatever its name.
+
+    That would mix our ITK's singletons and our libstdc++'s locale tables with another package's.
+    """
+    with binary.open("r+b") as file:
+        table = next(ELFFile(file).iter_sections("SHT_DYNSYM"))
+        symbols = bytearray(table.data())
+        for place in range(INFO_OFFSET, len(symbols), table["sh_entsize"]):
+            if symbols[place] >> 4 == UNIQUE_BINDING:
+                symbols[place] = GLOBAL_BINDING << 4 | symbols[place] & 0xF
+        file.seek(table["sh_offset"])
+        file.write(symbols)
+
+
+def relink(binary: Path, names: dict[str, str], library_folder: Path) -> None:
+    unshare_symbols(binary)
+    needed = [name for name in run("patchelf", "--print-needed", binary).split() if name in names]
+    if needed:
+        run(
+            "patchelf", *(word for name in needed for word in ("--replace-needed", name, names[name])), binary
+        )
+    # An RPATH, unlike a RUNPATH, comes before the user's LD_LIBRARY_PATH.
+    search_path = f"$ORIGIN/{os.path.relpath(library_folder, binary.parent)}"
+    run("patchelf", "--force-rpath", "--set-rpath", search_path, binary)
+
+
+def write_notices(libraries: set[Path], toolchain: Path, folder: Path) -> None:
+    """Lists the packages that the libraries come from, and copies their licences from the package cache."""
+    files = {str(library.relative_to(toolchain)) for library in libraries}
+    folder.mkdir(parents=True)
+    lines = ["This wheel holds libraries of these conda-forge packages, each under its own licence.", ""]
+    for record in sorted(toolchain.glob("conda-meta/*.json")):
+        package = json.loads(record.read_bytes())
+        if not files.isdisjoint(package["files"]):
+            lines.append(f"{package['name']} {package['version']}: {package.get('license', 'not stated')}")
+            texts = Path(package.get("extracted_package_dir", ""), "info", "licenses")
+            if texts.is_dir():
+                shutil.copytree(texts, folder / package["name"])
+    (folder / "README.txt").write_text("\n".join(lines) + "\n")
+
+
+def bundle(tree: Path, toolchain: Path) -> None:
+    programs = [*tree.glob("vesseltubes/_core*.so"), tree / "vesseltubes/bin/vesseltubes"]
+    libraries = toolchain_libraries(programs, toolchain)
+    names = {name: private_name(path) for name, path in libraries.items()}
+    strip = run("c++", "-print-prog-name=strip").strip()
+    folder = tree / LIBRARY_FOLDER
+    folder.mkdir()
+    for new_name, path in {names[name]: path for name, path in libraries.items()}.items():
+        run(strip, "--strip-unneeded", "-o", folder / new_name, path)
+        run("patchelf", "--set-soname", new_name, folder / new_name)
+    for binary in [*programs, *folder.iterdir()]:
+        relink(binary, names, folder)
+    write_notices(set(libraries.values()), toolchain, next(tree.glob("*.dist-info")) / "licenses" / "bundled")
+
+
+def main(wheel: Path, toolchain: Path, output: Path) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        run(sys.executable, "-m", "wheel", "unpack", "--dest", scratch, wheel)
+        (tree,) = Path(scratch).iterdir()
+        bundle(tree, toolchain)
+        output.mkdir(parents=True, exist_ok=True)
+        run(sys.executable, "-m", "wheel", "pack", "--dest-dir", output, tree)
+    print(output / wheel.name)
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 4:
+        sys.exit(__doc__)
+    main(*(Path(argument).resolve() for argument in sys.argv[1:]))

@@ -1,0 +1,136 @@
+#include <nanobind/stl/array.h>
+#include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/map.h>
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/set.h>
+#include <nanobind/stl/string.h>
+#include <nanobind/stl/variant.h>
+#include <nanobind/stl/vector.h>
+
+#include "bindings.h"
+#include "io/analysis.h"
+#include "io/batch_settings.h"
+#include "io/overlay.h"
+#include "io/photograph_codec.h"
+#include "vesseltubes/names.h"
+
+namespace vesseltubes::python {
+namespace {
+
+using namespace nb::literals;
+using io::Analysis;
+using Settings = io::BatchSettings;
+using Rgb = nb::ndarray<const std::uint8_t, nb::shape<-1, -1, 3>, nb::c_contig, nb::device::cpu>;
+
+/// The extension's settings are only written: Python keeps the values that it was given.
+void bindSettings(nb::module_& module) {
+  nb::class_<Settings>(module, "Settings")
+      .def(nb::init<>())
+      .def("method",
+           [](Settings& self, const std::string& name) { self.job.method = choiceNamed<Method>(name); })
+      .def("variant",
+           [](Settings& self, const std::string& name) {
+             self.job.variant = choiceNamed<DifferenceVariant>(name);
+           })
+      .def("polarity",
+           [](Settings& self, const std::string& name) { self.job.polarity = choiceNamed<Polarity>(name); })
+      .def("sensitivity", [](Settings& self, double value) { self.job.sensitivity = value; })
+      .def("seed", [](Settings& self, std::uint32_t value) { self.job.seed = value; })
+      .def("radius",
+           [](Settings& self, const std::array<double, 2>& range) {
+             self.job.minRadius = range[0];
+             self.job.maxRadius = range[1];
+           })
+      .def("disc", [](Settings& self,
+                      const std::array<float, 3>& disc) { self.job.disc = {{disc[0], disc[1], 0}, disc[2]}; })
+      .def("parameters", [](Settings& self, const ParameterValues& values) { self.job.overrides = values; })
+      .def("pixel_size", [](Settings& self, double size) { self.pixelSize = size; })
+      .def("fov", [](Settings& self, const std::filesystem::path& path) { self.fields = path.string(); })
+      .def("write", [](Settings& self, const std::set<std::string>& names) { self.write = names; })
+      .def("check", io::checkSettings);
+}
+
+Analysis segment(const io::Picture& image, const io::Picture* field, const Settings& settings,
+                 unsigned threads) {
+  Analysis analysis;
+  runInterruptibly(threads, [&](const Execution& execution) {
+    analysis =
+        io::segmentPicture(image, companionMask(field, image), settings.job, settings.pixelSize, execution);
+  });
+  return analysis;
+}
+
+Analysis measure(const io::Picture& mask, const io::Picture* image, const io::Picture* field,
+                 const Settings& settings, unsigned threads) {
+  io::MeasureContext context{{}, {}, settings.job.disc, settings.pixelSize};
+  io::Picture placed = mask;
+  if (image != nullptr) {
+    requireSize(*image, mask.pixels.size, "the image");
+    context.photograph = *image;
+    if (!mask.geometry.physical && image->geometry.physical) {
+      placed.geometry = image->geometry;
+      placed.pixels.spacing = image->pixels.spacing;
+    }
+  }
+  Analysis analysis;
+  runInterruptibly(threads, [&](const Execution& execution) {
+    context.field = companionMask(field, placed);
+    analysis = io::measureMask(io::maskOf(placed), placed.geometry, context, execution);
+  });
+  // Of two geometries that are both in pixels, the caller's mask keeps its own.
+  analysis.geometry = placed.geometry;
+  return analysis;
+}
+
+nb::object maskToPython(const Mask& mask, const io::Geometry& geometry) {
+  return mask.empty() ? nb::none() : voxelsOf(mask.data, geometry.size, mask);
+}
+
+nb::object overlay(const Analysis& analysis, const io::Picture& image) {
+  const Mask& vessels = analysis.result.vessels;
+  requireSize(image, vessels.size, "the image has changed: it");
+  Pixels pixels = image.pixels;
+  pixels.spacing = vessels.spacing;
+  io::Canvas canvas;
+  {
+    const nb::gil_scoped_release noGil;
+    canvas = io::drawPicture(pixels, analysis.result);
+    io::drawResult(canvas, analysis.result);
+  }
+  const Index3 size = canvas.size();
+  return arrayOf(canvas.rgb.data, {static_cast<std::size_t>(size.y), static_cast<std::size_t>(size.x), 3},
+                 canvas.rgb);
+}
+
+nb::bytes encodeJpeg(const Rgb& rgb, int shrink) {
+  const Index3 size{static_cast<int>(rgb.shape(1)), static_cast<int>(rgb.shape(0)), 1};
+  const std::string bytes = io::encodeJpeg({rgb.data(), SampleType::UInt8, 3, size}, shrink);
+  return nb::bytes(bytes.data(), bytes.size());
+}
+
+}  // namespace
+
+void bindJob(nb::module_& module) {
+  bindSettings(module);
+  nb::class_<Analysis>(module, "Analysis")
+      .def_ro("geometry", &Analysis::geometry, nb::rv_policy::copy)
+      .def("vessels", [](const Analysis& self) { return maskToPython(self.result.vessels, self.geometry); })
+      .def("field", [](const Analysis& self) { return maskToPython(self.result.field, self.geometry); })
+      .def("tubes",
+           [](const Analysis& self) { return tubesToPython(self.result.tree, io::gridOf(self.geometry)); })
+      .def("parameters", [](const Analysis& self) { return self.result.summary.parameters; })
+      .def(
+          "summary",
+          [](const Analysis& self) { return nb::make_tuple(io::summaryColumns(), io::summaryRow("", self)); })
+      .def("segments",
+           [](const Analysis& self) {
+             const io::Table table = io::segmentTable(self.measures, self.unit);
+             return nb::make_tuple(table.columns, table.rows);
+           })
+      .def("overlay", overlay);
+  module.def("segment", segment, "image"_a, "field"_a.none(), "settings"_a, "threads"_a);
+  module.def("measure", measure, "mask"_a, "image"_a.none(), "field"_a.none(), "settings"_a, "threads"_a);
+  module.def("encode_jpeg", encodeJpeg);
+}
+
+}  // namespace vesseltubes::python

@@ -1,0 +1,130 @@
+#include <nanobind/stl/array.h>
+#include <nanobind/stl/filesystem.h>
+#include <nanobind/stl/pair.h>
+
+#include <cmath>
+#include <stdexcept>
+
+#include "bindings.h"
+#include "io/read.h"
+#include "io/text.h"
+
+namespace vesseltubes::python {
+namespace {
+
+using namespace nb::literals;
+using Samples = nb::ndarray<nb::ro, nb::ndim<4>, nb::c_contig, nb::device::cpu>;
+using TubeRows = nb::ndarray<const double, nb::shape<-1, kTubeColumns>, nb::c_contig, nb::device::cpu>;
+
+template <class T, class... Others>
+SampleType sampleTypeAmong(nb::dlpack::dtype type) {
+  if (type == nb::dtype<T>()) {
+    return sampleTypeOf<T>();
+  }
+  if constexpr (sizeof...(Others) > 0) {
+    return sampleTypeAmong<Others...>(type);
+  } else {
+    throw nb::type_error("the samples must be integers or floats");
+  }
+}
+
+io::Picture wrapSamples(const Samples& samples, const io::Geometry& geometry) {
+  for (int axis = 0; axis < 3; ++axis) {
+    if (samples.shape(2 - axis) != static_cast<std::size_t>(geometry.size[axis])) {
+      throw std::invalid_argument("the samples do not have the geometry's size");
+    }
+  }
+  const SampleType type =
+      sampleTypeAmong<std::uint8_t, std::int8_t, std::uint16_t, std::int16_t, std::uint32_t, std::int32_t,
+                      std::uint64_t, std::int64_t, float, double>(samples.dtype());
+  auto owner = std::make_shared<Samples>(samples);
+  const nb::gil_scoped_release noGil;
+  return io::makePicture(samples.data(), type, static_cast<int>(samples.shape(3)), geometry,
+                         std::move(owner));
+}
+
+void bindGeometry(nb::module_& module) {
+  using io::Geometry;
+  nb::class_<Geometry>(module, "Geometry")
+      .def(nb::init<>())
+      .def_prop_rw(
+          "size", [](const Geometry& self) { return std::array{self.size.x, self.size.y, self.size.z}; },
+          [](Geometry& self, const std::array<int, 3>& size) { self.size = {size[0], size[1], size[2]}; })
+      .def_rw("dimension", &Geometry::dimension)
+      .def_rw("spacing", &Geometry::spacing)
+      .def_rw("origin", &Geometry::origin)
+      .def_rw("axes", &Geometry::axes)
+      .def_rw("physical", &Geometry::physical);
+}
+
+}  // namespace
+
+void requireSize(const io::Picture& picture, Index3 size, const std::string& role) {
+  if (picture.pixels.size != size) {
+    throw std::invalid_argument(role + " is " + io::sizeText(picture.pixels.size) + ", not " +
+                                io::sizeText(size));
+  }
+}
+
+Mask companionMask(const io::Picture* mask, const io::Picture& image) {
+  if (mask == nullptr) {
+    return {};
+  }
+  requireSize(*mask, image.pixels.size, "the field-of-view mask");
+  try {
+    Mask marked = io::maskOf(*mask);
+    marked.spacing = image.pixels.spacing;
+    return marked;
+  } catch (const std::runtime_error& error) {
+    throw std::invalid_argument("the field-of-view mask: " + io::causeOf(error));
+  }
+}
+
+nb::list tubesToPython(const VesselTree& tree, const itk::VesselGrid& grid) {
+  nb::list tubes;
+  for (const Vessel& vessel : tree) {
+    std::vector<double> rows;
+    rows.reserve(vessel.points.size() * kTubeColumns);
+    for (const CentrePoint& point : vessel.points) {
+      const auto place = grid.ToPhysical(point.position);
+      rows.insert(rows.end(),
+                  {place[0], place[1], place[2], point.radius * grid.GetUnitLength(), point.contrast});
+    }
+    double* const data = rows.data();
+    tubes.append(
+        nb::make_tuple(vessel.parent, arrayOf(data, {vessel.points.size(), kTubeColumns}, std::move(rows))));
+  }
+  return tubes;
+}
+
+VesselTree tubesFromPython(const nb::list& tubes, const itk::VesselGrid& grid) {
+  VesselTree tree;
+  for (const nb::handle tube : tubes) {
+    const auto [parent, rows] = nb::cast<std::pair<int, TubeRows>>(tube);
+    if (rows.shape(0) < 2 || parent >= static_cast<int>(tree.size())) {
+      throw std::invalid_argument("each tube needs two points or more, and must come after its parent");
+    }
+    Vessel& vessel = tree.emplace_back();
+    vessel.parent = parent;
+    for (std::size_t i = 0; i < rows.shape(0); ++i) {
+      vessel.points.push_back({grid.ToGrid(itk::Point<double, 3>(&rows(i, 0))),
+                               static_cast<float>(rows(i, 3) / grid.GetUnitLength()),
+                               static_cast<float>(rows(i, 4))});
+    }
+  }
+  return tree;
+}
+
+void bindPictures(nb::module_& module) {
+  bindGeometry(module);
+  nb::class_<io::Picture>(module, "Picture").def_ro("geometry", &io::Picture::geometry, nb::rv_policy::copy);
+  module.def("admit", [](const io::Geometry& geometry, int channels, int sampleBytes) {
+    io::admitWithinLimits({geometry, channels, sampleBytes});
+  });
+  module.def("wrap", wrapSamples, "samples"_a.noconvert(), "geometry"_a);
+  module.def(
+      "read", [](const std::filesystem::path& path) { return io::readPicture(path.string()); },
+      nb::call_guard<nb::gil_scoped_release>());
+}
+
+}  // namespace vesseltubes::python
