@@ -24,3 +24,6 @@ target_link_libraries(VesselTubesCoreTests PRIVATE VesselTubesPhantoms hwy::hwy 
 add_test(NAME VesselTubesCoreTests COMMAND VesselTubesCoreTests)
 
 add_subdirectory(filters)
+if(TARGET vesseltubes)
+  add_subdirectory(cli)
+endif()

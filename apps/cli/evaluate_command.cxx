@@ -57,7 +57,7 @@ std::vector<Pair> pairUp(const std::vector<io::Input>& masks, const io::Companio
   std::set<std::string> subjects;
   for (const Pair& pair : candidates) {
     subjects.insert(subjectOf(*pair.truth));
-    if (uses[pair.truth] == 1) {
+    if (uses[pair.truth] == 1 || truths.isOneForAll()) {
       pairs.push_back(pair);
     } else {
       Omissions::add(omissions.unpaired, pair.mask, "several masks have the name of " + pair.truth->label);

@@ -13,6 +13,11 @@ namespace {
 
 constexpr unsigned kMostThreads = 1024;
 
+/// CLI11 takes a comma for a separator of thousands, and would read 0,02 as 2.
+std::string refuseComma(const std::string& number) {
+  return number.find(',') == std::string::npos ? "" : number + " has a comma: write a decimal point";
+}
+
 void addThreads(CLI::App& command, unsigned& threads) {
   threads = usableProcessors();
   command
@@ -48,12 +53,14 @@ void addBatchOptions(CLI::App& command, BatchRequest& request, const std::string
       .add_option("--pixel-size", settings.pixelSize,
                   "The width of a pixel in millimetres (default: the file's, if it has a true one; else "
                   "results are in pixels)")
+      ->check(refuseComma)
       ->option_text("MM");
   command
       .add_option_function<std::array<float, 3>>(
           "--disc", [&settings](const auto& disc) { settings.job.disc = {{disc[0], disc[1], 0}, disc[2]}; },
           "The optic disc's centre and radius in pixels (default: found in the image)")
       ->delimiter(',')
+      ->allow_extra_args(false)
       ->option_text("X,Y,R");
   command
       .add_option(
@@ -91,6 +98,7 @@ void addSegment(CLI::App& app, BatchRequest& request, int& status) {
   command
       .add_option("--sensitivity", job.sensitivity,
                   "More misses fewer vessels and marks more false ones (default: 0.5)")
+      ->check(refuseComma)
       ->option_text("0..1");
   addChoice(command, "--polarity", job.polarity, "Whether vessels are dark or bright (default: auto)");
   command
@@ -100,6 +108,7 @@ void addSegment(CLI::App& app, BatchRequest& request, int& status) {
           "The vessels' radii: in millimetres where the pixel size is known, else in pixels (default: from "
           "the image)")
       ->delimiter(',')
+      ->allow_extra_args(false)
       ->option_text("MIN,MAX");
   command.add_option("--seed", job.seed, "Of the random numbers (default: 0)")->option_text("N");
   command
@@ -107,6 +116,7 @@ void addSegment(CLI::App& app, BatchRequest& request, int& status) {
           "--set", [&job](const auto& assignments) { addOverrides(assignments, job); },
           "Replace a stage's parameter; `vesseltubes parameters` lists them. May be repeated")
       ->allow_extra_args(false)
+      ->check(refuseComma)
       ->option_text("NAME=VALUE");
   command.footer(
       "Example: vesseltubes segment photographs -o results\n"

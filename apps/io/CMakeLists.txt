@@ -30,7 +30,7 @@ add_library(VesselTubesIO STATIC
 target_include_directories(VesselTubesIO PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/generated)
 target_include_directories(VesselTubesIO SYSTEM PUBLIC ${ITK_INCLUDE_DIRS} PRIVATE ${VIPS_INCLUDE_DIR})
 target_link_libraries(VesselTubesIO PUBLIC VesselTubesWriters
-  PRIVATE ${ITK_LIBRARIES} gdcmCommon gdcmDSED ${VIPS_LIBRARY} PkgConfig::GObject SDL3::SDL3 nlohmann_json::nlohmann_json)
+  PRIVATE ${ITK_LIBRARIES} gdcmCommon gdcmDSED ITKniftiio ITKznz ${VIPS_LIBRARY} PkgConfig::GObject SDL3::SDL3 nlohmann_json::nlohmann_json)
 set_source_files_properties(batch_settings.cxx PROPERTIES
   COMPILE_DEFINITIONS VESSELTUBES_VERSION="${PROJECT_VERSION}")
 if(NOT MSVC)

@@ -92,8 +92,9 @@ bool isUpToDate(const Task& task, const OutputFolder& folder, const std::string&
 /// The input's path in a form that a spreadsheet takes for neither a formula, a number nor a date.
 std::string labelOf(const Input& input) {
   const std::string label = asUtf8(input.label);
-  const bool safe = !label.empty() && (label[0] == '/' || label.rfind("./", 0) == 0 ||
-                                       (label.find_first_of("=+-@' \t\r\n") != 0 && stemOf(label) != label));
+  const bool safe =
+      !label.empty() && (label[0] == '/' || label.rfind("./", 0) == 0 || label.rfind("../", 0) == 0 ||
+                         (label.find_first_of("=+-@' \t\r\n") != 0 && stemOf(label) != label));
   return safe ? label : "./" + label;
 }
 

@@ -18,6 +18,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr const char* kDamagedHeader = "its DICOM header is cut short or damaged";
 /// A slice may lie this share of the slice distance off its place; headers round their positions.
 constexpr double kMostSliceOffset = 0.1;
 /// Orientations that agree to this are the same.
@@ -151,7 +152,7 @@ DicomHeader readDicomHeader(const std::string& path) {
   gdcm::Reader reader;
   reader.SetFileName(path.c_str());
   if (!reader.ReadUpToTag(pixelData, {pixelData})) {
-    throw std::runtime_error("its DICOM header is cut short or damaged");
+    throw std::runtime_error(kDamagedHeader);
   }
   const gdcm::DataSet& set = reader.GetFile().GetDataSet();
   DicomHeader header;
@@ -160,6 +161,9 @@ DicomHeader readDicomHeader(const std::string& path) {
     return header;
   }
   header.size = {integerOf<0x0028, 0x0011>(set, 0), rows, std::max(1, integerOf<0x0028, 0x0008>(set, 1))};
+  if (header.size.x == 0) {
+    throw std::runtime_error(kDamagedHeader);
+  }
   header.channels = integerOf<0x0028, 0x0002>(set, 1);
   header.bitsAllocated = integerOf<0x0028, 0x0100>(set, 8);
   if (const auto spacing = numbersOf<0x0028, 0x0030, 2>(set);

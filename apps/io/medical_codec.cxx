@@ -1,7 +1,9 @@
 #include "io/medical_codec.h"
 
+#include <nifti1_io.h>
+
 #include <cerrno>
-#include <cstring>
+#include <cstdlib>
 #include <limits>
 #include <stdexcept>
 
@@ -52,6 +54,30 @@ void selectWholeImage(itk::ImageIOBase& io) {
     region.SetSize(axis, io.GetDimensions(axis));
   }
   io.SetIORegion(region);
+}
+
+/// The NIfTI library fills in missing voxels with 0, and takes those of "a.nii.gz" from an "a.nii" beside it.
+void requireOwnWholeVoxels(const std::string& path) {
+  const std::unique_ptr<nifti_image, decltype(&nifti_image_free)> header(nifti_image_read(path.c_str(), 0),
+                                                                         nifti_image_free);
+  const std::unique_ptr<char, void (*)(void*)> voxelFile(
+      header ? nifti_findimgname(header->iname, header->nifti_type) : nullptr, std::free);
+  if (!voxelFile) {
+    throw std::runtime_error("the file with its voxels is missing");
+  }
+  if (header->nifti_type == NIFTI_FTYPE_NIFTI1_1 && path != voxelFile.get()) {
+    throw std::runtime_error(std::string("ITK would take its voxels from ") + voxelFile.get() +
+                             ": rename or move one of the two");
+  }
+  const auto end = static_cast<long>(header->iname_offset + nifti_get_volsize(header.get()));
+  znzFile file = znzopen(voxelFile.get(), "rb", nifti_is_gzfile(voxelFile.get()));
+  char last = 0;
+  const bool whole =
+      !znz_isnull(file) && znzseek(file, end - 1, SEEK_SET) >= 0 && znzread(&last, 1, 1, file) == 1;
+  znzclose(file);
+  if (!whole) {
+    throw std::runtime_error("it is cut short or damaged");
+  }
 }
 
 }  // namespace
@@ -115,6 +141,9 @@ Picture readMedical(itk::ImageIOBase& reader, const std::string& path, const Adm
   // Signed bytes become floats.
   admit({geometry, static_cast<int>(reader.GetNumberOfComponents()),
          bytesOf(type == SampleType::Int8 ? SampleType::Float32 : type)});
+  if (dynamic_cast<itk::NiftiImageIO*>(&reader) != nullptr) {
+    requireOwnWholeVoxels(path);
+  }
   return decodeWith(reader, geometry);
 }
 

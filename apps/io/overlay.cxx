@@ -45,6 +45,18 @@ Window windowOf(const Pixels& picture) {
   return window.high > window.low ? window : Window{window.low, std::nextafter(window.low + 1, INFINITY)};
 }
 
+/// Calls `visit(first, count)` for each run of the mask's pixels that are marked, or that are not.
+template <class Visit>
+void forEachRun(MaskView mask, bool marked, const Visit& visit) {
+  const auto belongs = [marked](std::uint8_t value) { return (value != 0) == marked; };
+  const std::uint8_t* const last = mask.end();
+  for (const std::uint8_t* first = mask.begin(); (first = std::find_if(first, last, belongs)) != last;) {
+    const std::uint8_t* next = std::find_if_not(first, last, belongs);
+    visit(first - mask.data, next - first);
+    first = next;
+  }
+}
+
 void drawPhotograph(Canvas& canvas, const Pixels& picture, MaskView field) {
   const bool asItIs = picture.type == SampleType::UInt8 && picture.channels == 3;
   const Window window =
@@ -63,17 +75,10 @@ void drawPhotograph(Canvas& canvas, const Pixels& picture, MaskView field) {
         out[3 * x + channel] = window(values[x]);
       }
     }
-    if (field.empty()) {
-      continue;
-    }
-    const std::uint8_t* row = field.row(y);
-    for (const std::uint8_t* outside = row; (outside = std::find(outside, row + width, 0)) != row + width;) {
-      const std::uint8_t* inside =
-          std::find_if(outside, row + width, [](std::uint8_t in) { return in != 0; });
-      std::fill(out + 3 * (outside - row), out + 3 * (inside - row), 0);
-      outside = inside;
-    }
   }
+  forEachRun(field, false, [&](std::int64_t first, std::int64_t count) {
+    std::fill_n(canvas.rgb.data + 3 * first, 3 * count, 0);
+  });
 }
 
 std::vector<Panel> panelsOf(Index3 size, Vec3 spacing) {
@@ -84,13 +89,12 @@ std::vector<Panel> panelsOf(Index3 size, Vec3 spacing) {
   const auto pixels = [&](int axis) {
     return std::max(1, static_cast<int>(std::lround(extent[axis] * zoom)));
   };
-  std::vector<Panel> panels;
-  int left = 0;
-  for (const auto& [across, down] : {std::pair{0, 1}, {0, 2}, {1, 2}}) {
-    panels.push_back({across, down, {{left, 0, 0}, {pixels(across), pixels(down), 1}}, zoom, spacing * 0.5F});
-    left += pixels(across) + kPanelGap;
-  }
-  return panels;
+  const auto panel = [&](int across, int down, Index3 corner) {
+    return Panel{across, down, {corner, {pixels(across), pixels(down), 1}}, zoom, spacing * 0.5F};
+  };
+  // As in a technical drawing, neighbours share an axis.
+  return {panel(0, 1, {}), panel(0, 2, {0, pixels(1) + kPanelGap, 0}),
+          panel(2, 1, {pixels(0) + kPanelGap, 0, 0})};
 }
 
 /// The highest of `sign` times the value along z, y and x: the order of `panelsOf`.
@@ -99,7 +103,7 @@ std::array<FloatImage, 3> project(const Pixels& volume, float sign) {
   const float lowest = std::numeric_limits<float>::lowest();
   std::array<FloatImage, 3> views{FloatImage::filled({size.x, size.y, 1}, lowest),
                                   FloatImage::filled({size.x, size.z, 1}, lowest),
-                                  FloatImage::filled({size.y, size.z, 1}, lowest)};
+                                  FloatImage::filled({size.z, size.y, 1}, lowest)};
   std::vector<float> values(size.x);
   for (int z = 0; z < size.z; ++z) {
     for (int y = 0; y < size.y; ++y) {
@@ -113,7 +117,7 @@ std::array<FloatImage, 3> project(const Pixels& volume, float sign) {
         alongY[x] = std::max(alongY[x], value);
         alongX = std::max(alongX, value);
       }
-      views[2](y, z) = alongX;
+      views[2](z, y) = alongX;
     }
   }
   return views;
@@ -125,16 +129,16 @@ void paintPanel(Canvas& canvas, const Panel& panel, FloatView view, const Paint&
   const Index3 size = panel.place.size;
   for (int y = 0; y < size.y; ++y) {
     for (int x = 0; x < size.x; ++x) {
-      paint(&canvas.rgb(3 * (panel.place.start.x + x), y),
+      paint(&canvas.rgb(3 * (panel.place.start.x + x), panel.place.start.y + y),
             view((2 * x + 1) * view.size.x / (2 * size.x), (2 * y + 1) * view.size.y / (2 * size.y)));
     }
   }
 }
 
-/// Half of the picture shows through, so that a wrong mark can be seen for what it is.
+/// A third of the picture shows through, so that a wrong mark can be seen for what it is.
 void tint(std::uint8_t* pixel) {
   for (int channel = 0; channel < 3; ++channel) {
-    pixel[channel] = (pixel[channel] + kVesselColour[channel]) / 2;
+    pixel[channel] = (pixel[channel] + 2 * kVesselColour[channel]) / 3;
   }
 }
 
@@ -166,8 +170,8 @@ Canvas drawPicture(const Pixels& picture, const JobResult& result) {
     return canvas;
   }
   Canvas canvas{{}, panelsOf(picture.size, picture.spacing)};
-  const int height = std::max(canvas.panels[0].place.size.y, canvas.panels[1].place.size.y);
-  canvas.rgb = Image<std::uint8_t>::filled({3 * canvas.panels.back().place.end(0), height, 1}, 0);
+  canvas.rgb =
+      Image<std::uint8_t>::filled({3 * canvas.panels[2].place.end(0), canvas.panels[1].place.end(1), 1}, 0);
   const bool dark = result.summary.polarity == Polarity::Dark;
   const auto views = project(picture, dark ? -1 : 1);
   for (std::size_t i = 0; i < views.size(); ++i) {
@@ -192,11 +196,11 @@ void drawResult(Canvas& canvas, const JobResult& result) {
     }
     return;
   }
-  for (std::int64_t i = 0, count = vessels.count(); i < count; ++i) {
-    if (vessels.data[i] != 0) {
+  forEachRun(vessels, true, [&](std::int64_t first, std::int64_t count) {
+    for (std::int64_t i = first; i < first + count; ++i) {
       tint(canvas.rgb.data + 3 * i);
     }
-  }
+  });
   if (result.summary.disc) {
     drawDisc(canvas, *result.summary.disc);
   }

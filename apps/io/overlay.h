@@ -36,7 +36,7 @@ struct Canvas {
 };
 
 /// A photograph at its own size, black outside the field of view, where cameras print names and dates.
-/// For a volume, the projections of its brightest voxels side by side; of its darkest for dark vessels.
+/// For a volume, the projections of its brightest voxels along each axis; of its darkest for dark vessels.
 Canvas drawPicture(const Pixels& picture, const JobResult& result);
 
 /// Adds the vessel mask and the optic disc's outline to the canvas of `drawPicture`.

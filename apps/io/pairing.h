@@ -25,6 +25,7 @@ class Companions {
   /// Throws where no file fits, or several fit equally well.
   const Input& find(const Input& input) const;
 
+  bool isOneForAll() const { return oneForAll_; }
   const std::vector<Input>& files() const { return files_; }
 
  private:

@@ -109,7 +109,8 @@ SampleType sampleTypeOf(VipsImage* image) {
 /// How many of the file's pages make the picture. A TIFF's further pages may be mere thumbnails.
 int slicesOf(const std::string& path, const std::string& format, VipsImage* first) {
   const int pages = vips_image_get_n_pages(first);
-  if (pages == 1) {
+  // The pages of JPEG 2000 are one picture at several sizes.
+  if (pages == 1 || format == "Jp2k") {
     return 1;
   }
   if (format == "Tiff") {

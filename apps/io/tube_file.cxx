@@ -6,6 +6,7 @@
 #include <charconv>
 #include <cstdio>
 #include <map>
+#include <sstream>
 #include <stdexcept>
 
 #include "io/files.h"
@@ -15,6 +16,8 @@ namespace {
 
 /// The scene's comment, with the image's size and whether its geometry is physical.
 constexpr const char* kGridComment = "VesselTubes image %d %d %d physical %d";
+
+constexpr const char* kDamaged = "it is cut short or damaged, or is no MetaIO tube file";
 
 template <class Number>
 void append(std::string& text, Number number) {
@@ -102,18 +105,43 @@ CentreLine pointsOf(const MetaTube& tube) {
   return line;
 }
 
-/// MetaIO reads on past the end of a file and past text that is no number, and reports success. The objects
-/// after that place stay blank, and the points repeat the last one that it could read.
-bool isWhole(const MetaObject& object, bool isLast) {
-  const auto* tube = dynamic_cast<const MetaTube*>(&object);
-  if (object.NDims() < 2 || object.NDims() > 3) {
-    return false;
+/// MetaIO reads on past the end of a file and past text that is no number, and reports success.
+bool isWhole(const MetaObject* object) {
+  const auto* tube = dynamic_cast<const MetaTube*>(object);
+  return (object->NDims() == 2 || object->NDims() == 3) &&
+         (tube == nullptr ||
+          (tube->NPoints() > 0 && tube->NPoints() == static_cast<int>(tube->GetPoints().size())));
+}
+
+/// Throws unless the lines that are no fields hold numbers only, and enough for the tubes' points.
+void requireAllNumbers(const std::string& path, const MetaScene::ObjectListType& objects) {
+  std::int64_t missing = 0;
+  for (const MetaObject* object : objects) {
+    const auto* tube = dynamic_cast<const MetaTube*>(object);
+    if (object->BinaryData() && tube != nullptr) {
+      return;
+    }
+    std::istringstream columns(tube != nullptr ? tube->PointDim() : "");
+    for (std::string column; columns >> column;) {
+      missing += tube->NPoints();
+    }
   }
-  if (tube == nullptr || !isLast) {
-    return true;
+  std::ifstream file(path);
+  int lineNumber = 0;
+  for (std::string line; std::getline(file, line);) {
+    ++lineNumber;
+    std::istringstream numbers(line.find('=') == std::string::npos ? line : "");
+    for (float number = 0; numbers >> number;) {
+      --missing;
+    }
+    if (!numbers.eof()) {
+      throw std::runtime_error("line " + std::to_string(lineNumber) +
+                               " is damaged: points must be numbers with decimal points, between spaces");
+    }
   }
-  const CentreLine line = pointsOf(*tube);
-  return line.size() == 1 || (line.size() > 1 && distance(line.back().position, line.end()[-2].position) > 0);
+  if (missing > 0) {
+    throw std::runtime_error(kDamaged);
+  }
 }
 
 /// A scene's objects with their links.
@@ -209,11 +237,11 @@ TubeFile readTre(const std::string& path) {
   requireReadable(path);
   MetaScene scene;
   const MetaScene::ObjectListType& objects = *scene.GetObjectList();
-  const auto whole = [&](const MetaObject* object) { return isWhole(*object, object == objects.back()); };
   if (!scene.Read(path.c_str()) || objects.empty() || static_cast<int>(objects.size()) != scene.NObjects() ||
-      scene.NDims() > 3 || !std::all_of(objects.begin(), objects.end(), whole)) {
-    throw std::runtime_error("it is cut short or damaged, or is no MetaIO tube file");
+      scene.NDims() > 3 || !std::all_of(objects.begin(), objects.end(), isWhole)) {
+    throw std::runtime_error(kDamaged);
   }
+  requireAllNumbers(path, objects);
   TubeFile file{{}, geometryOf(scene)};
   addTubes(objects, file);
   return file;

@@ -1,0 +1,5 @@
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+add_test(NAME VesselTubesCommandTests
+  COMMAND Python3::Interpreter -m pytest -q -rs -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR})
+set_property(TEST VesselTubesCommandTests PROPERTY ENVIRONMENT
+  VESSELTUBES_COMMAND=$<TARGET_FILE:vesseltubes> "VESSELTUBES_SANITIZED=$<BOOL:${VESSELTUBES_SANITIZE}>")
