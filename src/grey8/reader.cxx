@@ -72,6 +72,8 @@ constexpr double kTailShare = 0.001;
 /// Values further from the bulk than this many times its width are clipped, so that a hot pixel cannot
 /// squeeze the image into a few levels.
 constexpr float kOutlierWidths = 3;
+/// A range below this share of the values is rounding, as when a constant image was resized.
+constexpr float kRoundingError = 8 * std::numeric_limits<float>::epsilon();
 
 /// The values inside the mask: their range, and those on a lattice.
 struct Survey {
@@ -180,7 +182,8 @@ LevelReader::LevelReader(const ImageSource& source, bool brightVessels, const Ex
   }
   clipOutliers(survey);
   black_ = survey.lowest;
-  white_ = std::max(survey.lowest, survey.highest);
+  const bool isFlat = survey.highest <= survey.lowest + kRoundingError * std::abs(survey.lowest);
+  white_ = isFlat ? black_ : survey.highest;
 }
 
 ByteImage LevelReader::read(const Patch& patch, const Region& region, const Execution& execution) const {

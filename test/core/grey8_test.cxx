@@ -166,6 +166,11 @@ TEST(Grey8, TwelveBitsInSixteenUseAllLevels) {
   EXPECT_EQ(valuesOf(levels), valuesOf(imageOf<Byte>(levels.size, [](int x, int) { return x; })));
 }
 
+TEST(Grey8, RoundingErrorIsNotStretched) {
+  const auto image = imageOf<float>({50, 50, 1}, [](int x, int y) { return 0.3 + 3e-8 * ((x * y) % 3); });
+  EXPECT_EQ(valuesOf(levelsOf(image)), std::vector<Byte>(image.count(), 0));
+}
+
 TEST(Grey8, AHotPixelLeavesTheImageManyLevels) {
   const auto image = imageOf<std::uint16_t>({200, 200, 1}, [](int x, int) { return 1000 + x; });
   image(0, 0) = 65535;
