@@ -13,7 +13,6 @@ from pathlib import Path
 import cv2
 import numpy as np
 import pandas as pd
-from vtkmodules.util.numpy_support import vtk_to_numpy
 from vtkmodules.vtkIOXML import vtkXMLPolyDataReader
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -73,7 +72,7 @@ def darkened(share: float) -> Change:
 def noisy(sigma: float) -> Change:
     def change(image: np.ndarray) -> np.ndarray:
         noise = sigma * np.random.default_rng(0).standard_normal(image.shape, np.float32)
-        return np.clip(np.rint(image + noise), 0, 255).astype(np.uint8)
+        return np.asarray(np.clip(np.rint(image + noise), 0, 255), np.uint8)
 
     return change
 
@@ -217,11 +216,11 @@ def one_colour_shares(model_file: Path, labels: np.ndarray) -> list[float]:
     reader.SetFileName(str(model_file))
     reader.Update()
     model = reader.GetOutput()
-    points = vtk_to_numpy(model.GetPoints().GetData())[:, :2]
-    starts = vtk_to_numpy(model.GetLines().GetOffsetsArray())
+    points = np.asarray(model.GetPoints().GetData())[:, :2]
+    starts = np.asarray(model.GetLines().GetOffsetsArray())
     roots: list[int] = []
     lengths = []
-    for segment, parent in enumerate(vtk_to_numpy(model.GetCellData().GetArray("Parent"))):
+    for segment, parent in enumerate(np.asarray(model.GetCellData().GetArray("Parent"))):
         line = points[starts[segment] : starts[segment + 1]]
         x, y = (
             np.clip(np.rint((line[1:] + line[:-1]) / 2), 0, np.array(labels.shape[1::-1]) - 1).astype(int).T

@@ -4,6 +4,7 @@
 
 #include "measure/shape.h"
 #include "measure/zone.h"
+#include "vesseltubes/network/optic_disc.h"
 
 namespace vesseltubes {
 namespace {
@@ -85,10 +86,7 @@ void checkInput(const VesselTree& tree, const MeasureInput& input) {
   if (!input.vessels.empty() && !input.field.empty() && input.vessels.size != input.field.size) {
     throw std::invalid_argument("the field of view and the vessel mask differ in size");
   }
-  if (input.disc &&
-      !(input.disc->radius > 0 && std::isfinite(input.disc->radius + norm(input.disc->centre)))) {
-    throw std::invalid_argument("the optic disc must have a finite centre and a positive radius");
-  }
+  checkDisc(input.disc);
   for (std::size_t i = 0; i < tree.size(); ++i) {
     if (tree[i].parent >= static_cast<int>(i)) {
       throw std::invalid_argument("a vessel's parent must come before it");

@@ -35,7 +35,7 @@ struct Candidate {
 /// Adds the `count` highest places of `score` that lie in view and apart from the other candidates.
 template <class Score>
 void addCandidates(std::vector<Candidate>& candidates, int count, const FloatImage& convergence,
-                   MaskView field, float spacing, Score score) {
+                   MaskView field, float spacing, const Score& score) {
   for (int added = 0; added < count; ++added) {
     Candidate best;
     float highest = 0;
@@ -96,6 +96,12 @@ bool areBright(const std::vector<CentreLine>& vessels, const Pixels& photograph)
 }
 
 }  // namespace
+
+void checkDisc(const std::optional<Disc>& disc) {
+  if (disc && !(disc->radius > 0 && std::isfinite(disc->radius + norm(disc->centre)))) {
+    throw std::invalid_argument("the optic disc must have a finite centre and a positive radius");
+  }
+}
 
 std::optional<Disc> findOpticDisc(const Pixels& photograph, MaskView field,
                                   const std::vector<CentreLine>& vessels, float fieldDiameter,

@@ -4,6 +4,7 @@
 
 #include "network/curves.h"
 #include "network/rooting.h"
+#include "vesseltubes/network/optic_disc.h"
 
 namespace vesseltubes {
 namespace {
@@ -128,9 +129,7 @@ VesselTree buildTree(const std::vector<CentreLine>& lines, const std::optional<D
   if (!(voxelSize > 0 && std::isfinite(voxelSize))) {
     throw std::invalid_argument("the voxel size must be a positive number");
   }
-  if (disc && !(disc->radius > 0 && std::isfinite(disc->radius + norm(disc->centre)))) {
-    throw std::invalid_argument("the optic disc must have a finite centre and a positive radius");
-  }
+  checkDisc(disc);
   Graph graph = graphOfLines(lines, voxelSize);
   resolveJunctions(graph);
   execution.report(0.5F);

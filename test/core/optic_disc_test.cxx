@@ -13,11 +13,11 @@ constexpr float kFieldDiameter = 500;
 const Disc kDisc{{130.5F, 215.2F}, 42};
 
 std::vector<CentreLine> vesselsFromTheDisc() {
-  std::vector<CentreLine> vessels;
+  std::vector<CentreLine> vessels(9);
   for (int i = 0; i < 9; ++i) {
-    vessels.push_back(
+    vessels[i] =
         phantoms::curve([&](float t) { return kDisc.centre + turned({8 + 170 * t, 0}, 40.0F * i + 15 * t); },
-                        2 + 0.4F * (i % 3), 40));
+                        2 + 0.4F * (i % 3), 40);
   }
   return vessels;
 }

@@ -173,8 +173,8 @@ TEST(TreeOfMask, TubesAlongEachAxisOfAVolumeKeepTheirLength) {
 }
 
 TEST(TreeOfMask, AnyMaskGivesAWellFormedTreeOnAnyNumberOfThreads) {
-  std::mt19937 random(3);
-  for (int trial = 0; trial < 150; ++trial) {
+  for (unsigned trial = 0; trial < 150; ++trial) {
+    std::mt19937 random(trial);
     const auto side = [&](unsigned most) { return static_cast<int>(1 + random() % most); };
     const Mask mask(trial % 3 == 0 ? Index3{side(14), side(14), side(14)} : Index3{side(60), side(60), 1});
     const auto percent = random() % 11 * 10;
