@@ -51,10 +51,7 @@ std::string runTask(const io::Task& task, const io::OutputFolder& folder, const 
                     std::int64_t memory, const WorkerLink& link) {
   Execution execution{1, link.progress};
   const io::Outcome outcome =
-      io::processTask(task, folder, settings, execution, [&](const io::PictureHeader& header) {
-        io::requireWithinLimits(header, memory);
-        execution.threads = link.reserve(io::memoryNeed(header));
-      });
+      io::processTask(task, folder, settings, execution, admitInWorker(link, memory, execution));
   return static_cast<char>(outcome.status) + outcome.message;
 }
 

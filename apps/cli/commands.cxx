@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <iostream>
 
-#include "cli/workers.h"
 #include "io/text.h"
+#include "itkMultiThreaderBase.h"
 
 namespace vesseltubes::cli {
 
@@ -22,6 +22,15 @@ decltype(io::SearchOptions::probe) probeInWorkers(unsigned threads) {
     work.crashed = [](std::size_t, const std::string&) { return true; };
     runInWorkers(work);
     return probes;
+  };
+}
+
+io::Admit admitInWorker(const WorkerLink& link, std::int64_t memory, Execution& execution, int shortestSide) {
+  return [&link, memory, &execution, shortestSide](const io::PictureHeader& header) {
+    io::requireWithinLimits(header, memory, shortestSide);
+    execution.threads = io::threadsThatFit(header, link.reserve(io::memoryNeed(header)));
+    // ITK starts this many threads, needed or not.
+    itk::MultiThreaderBase::SetGlobalDefaultNumberOfThreads(execution.threads);
   };
 }
 

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "cli/workers.h"
 #include "io/batch.h"
 
 namespace vesseltubes::cli {
@@ -30,6 +31,11 @@ int runEvaluate(const EvaluateRequest& request);
 
 /// A `SearchOptions::probe` that a decoder's crash does not end.
 decltype(io::SearchOptions::probe) probeInWorkers(unsigned threads);
+
+/// A worker's `Admit`. It refuses what is past the limits, waits until the picture's share of `memory` is
+/// free, and then sets the execution's threads.
+io::Admit admitInWorker(const WorkerLink& link, std::int64_t memory, Execution& execution,
+                        int shortestSide = io::kShortestSide);
 
 /// Prints a line on standard error. Control characters in it, from a file's name, do not reach the terminal.
 void complain(const std::string& message);

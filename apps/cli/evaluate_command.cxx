@@ -75,10 +75,7 @@ std::vector<Pair> pairUp(const std::vector<io::Input>& masks, const io::Companio
 Json score(const Pair& pair, std::int64_t memory, const WorkerLink& link) {
   try {
     Execution execution;
-    const Mask mask = io::maskOf(io::readPicture(pair.mask, [&](const io::PictureHeader& header) {
-      io::requireWithinLimits(header, memory);
-      execution.threads = link.reserve(io::memoryNeed(header));
-    }));
+    const Mask mask = io::maskOf(io::readPicture(pair.mask, admitInWorker(link, memory, execution, 1)));
     const Mask truth = io::readCompanionMask(pair.truth->path, io::nameOf(io::Role::Truth), mask.size);
     const Mask field = pair.field.empty()
                            ? Mask()

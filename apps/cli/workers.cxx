@@ -59,13 +59,12 @@ std::optional<Message> receive(int socket) {
   return fill(message.text.data(), message.text.size()) ? std::optional(message) : std::nullopt;
 }
 
-void prepareChild(unsigned threads) {
+void prepareChild() {
   std::signal(SIGINT, SIG_IGN);
   std::signal(SIGTERM, SIG_DFL);
   // Libraries print their complaints; the tasks' results say what matters.
   dup2(open("/dev/null", O_WRONLY), STDOUT_FILENO);
   itk::Object::GlobalWarningDisplayOff();
-  itk::MultiThreaderBase::SetGlobalDefaultNumberOfThreads(threads);
 #ifdef __linux__
   prctl(PR_SET_PDEATHSIG, SIGKILL);
 #endif
@@ -78,7 +77,7 @@ void prepareChild(unsigned threads) {
 }
 
 [[noreturn]] void serve(const Work& work, int socket) noexcept {
-  prepareChild(work.threads);
+  prepareChild();
   const auto next = [socket] {
     const std::optional<Message> message = receive(socket);
     if (!message) {

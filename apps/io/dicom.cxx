@@ -169,6 +169,9 @@ DicomHeader readDicomHeader(const std::string& path) {
   if (const auto spacing = numbersOf<0x0028, 0x0030, 2>(set);
       spacing && (*spacing)[0] > 0 && (*spacing)[1] > 0) {
     header.pixelSpacing = {(*spacing)[1], (*spacing)[0]};
+  } else if (set.FindDataElement(gdcm::Tag(0x0018, 0x2010))) {
+    // GDCM would take this, the resolution at which a print or slide was scanned.
+    header.pixelSpacing = {1, 1};
   }
 
   const std::string modality = textOf(set, {0x0008, 0x0060});

@@ -66,9 +66,11 @@ Fit fitOf(const Input& input, const Input& companion, Role role) {
     return std::nullopt;
   }
   const std::string stem = stemOf(own.filename());
-  return std::tuple{-std::abs(static_cast<int>(ownFolder.size()) - static_cast<int>(otherFolder.size())),
-                    announces(split(other.filename()).tail, role), stem == other.filename(),
-                    stem == stemOf(other.filename())};
+  const auto depthOf = [](const fs::path& path) {
+    return static_cast<int>(std::distance(path.begin(), path.end()));
+  };
+  return std::tuple{-std::abs(depthOf(own) - depthOf(other)), announces(split(other.filename()).tail, role),
+                    stem == other.filename(), stem == stemOf(other.filename())};
 }
 
 }  // namespace

@@ -187,9 +187,14 @@ Picture readPhotograph(const std::string& path, const Admit& admit) {
   const std::string format = formatOf(path).value_or("");
   Lazy image = open(path, VIPS_FAIL_ON_ERROR);
   Geometry geometry{{image->Xsize, image->Ysize, slicesOf(path, format, image.get())}};
+  if (format == "Tiff") {
+    // For a tile that it cannot read, libvips only warns, and fills in black.
+    const bool tiled = vips_image_get_typeof(image.get(), "tile-width") != 0;
+    image =
+        open(path, tiled ? VIPS_FAIL_ON_WARNING : VIPS_FAIL_ON_ERROR, "n=" + std::to_string(geometry.size.z));
+  }
   if (isVolume(geometry.size)) {
     geometry.dimension = 3;
-    image = open(path, VIPS_FAIL_ON_ERROR, "n=-1");
   } else if (vips_image_get_orientation_swap(image.get()) != FALSE) {
     std::swap(geometry.size.x, geometry.size.y);
   }

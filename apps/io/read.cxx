@@ -33,7 +33,7 @@ Picture readFile(const std::string& path, const Admit& admit) {
   throw std::runtime_error(
       "its content is not an image in a known format (JPEG, PNG, TIFF, BMP, GIF, PPM, WebP, JPEG 2000, "
       "DICOM, "
-      "NRRD, NIfTI or MetaImage), or its start is damaged");
+      "NRRD, NIfTI or MetaImage), or it is cut short or damaged");
 }
 
 template <class Use>

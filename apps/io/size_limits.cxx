@@ -10,7 +10,6 @@
 #include <stdexcept>
 
 #include "io/text.h"
-#include "itkMultiThreaderBase.h"
 #include "vesseltubes/job.h"
 
 namespace vesseltubes::io {
@@ -50,14 +49,14 @@ std::int64_t leftInGroups(const fs::path& mount, fs::path group, const char* lim
 }
 
 std::int64_t leftUnderProcessLimits() {
-  // ITK's threads, and two for the codecs.
-  const std::int64_t stacks = kStackBytes * (itk::MultiThreaderBase::GetGlobalDefaultNumberOfThreads() + 2);
+  // The codecs' threads.
+  constexpr std::int64_t kCodecStacks = 3 * kStackBytes;
   std::int64_t left = std::numeric_limits<std::int64_t>::max();
   for (const auto& [resource, usedKey] : {std::pair{RLIMIT_AS, "VmSize:"}, {RLIMIT_DATA, "VmData:"}}) {
     rlimit limit{};
     if (getrlimit(resource, &limit) == 0 && limit.rlim_cur < static_cast<rlim_t>(left)) {
       const std::int64_t used = numberIn("/proc/self/status", usedKey).value_or(0) * kKilobyte;
-      left = std::min(left, static_cast<std::int64_t>(limit.rlim_cur) - used - stacks);
+      left = std::min(left, static_cast<std::int64_t>(limit.rlim_cur) - used - kCodecStacks);
     }
   }
   return left;
@@ -95,12 +94,17 @@ std::int64_t memoryNeed(const PictureHeader& header) {
          voxels * kMaskBytesPerVoxel + kFixedBytes;
 }
 
-void requireWithinLimits(const PictureHeader& header, std::int64_t sharedMemory) {
+unsigned threadsThatFit(const PictureHeader& header, unsigned wanted) {
+  const std::int64_t stacks = (leftUnderProcessLimits() - memoryNeed(header)) / kStackBytes;
+  return static_cast<unsigned>(std::clamp<std::int64_t>(stacks, 1, wanted));
+}
+
+void requireWithinLimits(const PictureHeader& header, std::int64_t sharedMemory, int shortestSide) {
   const Index3 size = gridOf(header.geometry).GetSize();
   const std::string subject = "it is " + sizeText(size) + (isVolume(size) ? " voxels" : " pixels");
-  if (std::min(size.x, size.y) < kShortestSide) {
+  if (std::min(size.x, size.y) < shortestSide) {
     throw std::runtime_error(subject + ", too small to hold a vessel: the least is " +
-                             sizeText({kShortestSide, kShortestSide, 1}));
+                             sizeText({shortestSide, shortestSide, 1}));
   }
   if (header.channels > kMostChannels) {
     throw std::runtime_error("it has " + std::to_string(header.channels) +

@@ -22,9 +22,13 @@ std::int64_t sharedMemoryLeft();
 /// An upper estimate of the bytes that it takes to read and segment the picture and write every output.
 std::int64_t memoryNeed(const PictureHeader& header);
 
+/// At most `wanted`: under a limit on address space, each thread's stack takes some.
+unsigned threadsThatFit(const PictureHeader& header, unsigned wanted);
+
 /// Throws, with the cause and what the job would need, for a picture that is too small, too large or has too
 /// many channels, or whose job fits neither in `sharedMemory` nor under this process's own limits.
-void requireWithinLimits(const PictureHeader& header, std::int64_t sharedMemory);
+void requireWithinLimits(const PictureHeader& header, std::int64_t sharedMemory,
+                         int shortestSide = kShortestSide);
 
 /// The usual `Admit`: `requireWithinLimits` with the memory that is left now.
 void admitWithinLimits(const PictureHeader& header);

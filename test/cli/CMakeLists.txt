@@ -3,3 +3,7 @@ add_test(NAME VesselTubesCommandTests
   COMMAND Python3::Interpreter -m pytest -q -rs -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR})
 set_property(TEST VesselTubesCommandTests PROPERTY ENVIRONMENT
   VESSELTUBES_COMMAND=$<TARGET_FILE:vesseltubes> "VESSELTUBES_SANITIZED=$<BOOL:${VESSELTUBES_SANITIZE}>")
+
+add_executable(VesselTubesTreTests tre_in_itk_test.cxx)
+target_link_libraries(VesselTubesTreTests PRIVATE VesselTubesIO ${sceneLibraries} ${gtest})
+add_test(NAME VesselTubesTreTests COMMAND VesselTubesTreTests)

@@ -80,7 +80,7 @@ def save_dicom(path, pixels, spacing=None, position=None, series="1.2.3", modali
         fields[0x00280030] = ("DS", (spacing[1], spacing[0]))
     if position is not None:
         fields |= {0x00200032: ("DS", position), 0x00200037: ("DS", (1, 0, 0, 0, 1, 0))}
-    meta = element(0x00020002, "UI", storage) + element(0x00020010, "UI", "1.2.840.10008.1.2.1")
+    meta = element(0x00020002, *fields[0x00080016]) + element(0x00020010, "UI", "1.2.840.10008.1.2.1")
     meta = element(0x00020000, "UL", struct.pack("<I", len(meta))) + meta
     body = b"".join(element(tag, *fields[tag]) for tag in sorted(fields))
     path.parent.mkdir(parents=True, exist_ok=True)

@@ -68,7 +68,7 @@ def test_names_pair_as_the_public_sets_give_them(tmp_path):
 def test_what_cannot_be_scored_is_named_and_the_rest_goes_on(tmp_path):
     for name in ("good", "alone", "twice", "small", "p1/left", "same", "same_seg"):
         save(tmp_path / f"masks/{name}.png", vessels())
-    for name in ("good.png", "twice.png", "twice.gif", "p2/left.png", "same.png"):
+    for name in ("good.png", "first/twice.png", "second/twice.png", "p2/left.png", "same.png"):
         save(tmp_path / "truth" / name, vessels())
     save(tmp_path / "truth/small.png", vessels()[:100])
     scores, errors = evaluate(tmp_path, status=1)
@@ -81,7 +81,7 @@ def test_what_cannot_be_scored_is_named_and_the_rest_goes_on(tmp_path):
 
 def test_score_with_nothing_to_count_is_null(tmp_path):
     for folder in ("masks", "truth"):
-        save(tmp_path / folder / "a.png", vessels() & False)
+        save(tmp_path / folder / "a.png", np.zeros((4, 4), bool))
     scores, _ = evaluate(tmp_path)
     assert (scores["mean"]["Se"], scores["mean"]["Sp"]) == (None, 1)
 

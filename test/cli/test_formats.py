@@ -132,6 +132,8 @@ REFUSED = {
     "cut.nii.gz": (with_itk(RGB[..., 1]), "take its voxels from"),
     **{f"cut-packed.{kind}": (cut(with_itk(RGB, True)), "cut short") for kind in ("nrrd", "mha")},
     "cut.tif": (cut(tiff(RGB)), "cut short"),
+    "cut-tiled.tif": (cut(tiff(RGB, tile=(64, 64), compression="zlib")), "cut short"),
+    "cut-lzw.tif": (cut(lambda path: save(path, compression="tiff_lzw")), "cut short"),
     "cut.dcm": (cut(dicom), "cut short"),
     "cut-header.dcm": (damaged(dicom, lambda content: content[:350]), "cut short"),
     "film.dcm": (lambda path: dicom(path, more={0x00280008: ("IS", 20)}), "20 frames"),

@@ -78,10 +78,13 @@ def test_only_a_true_pixel_size_gives_millimetres(clean, inputs, out):
     save(inputs / "print.png", dpi=(300, 300))
     sitk.WriteImage(sitk.GetImageFromArray(photograph(), isVector=True), inputs / "one.mha")
     save_dicom(inputs / "true.dcm", photograph(), spacing=(0.02, 0.02))
+    scanned = {0x00080016: ("UI", "1.2.840.10008.5.1.4.1.1.7"), 0x00182010: ("DS", (0.08, 0.08))}
+    save_dicom(inputs / "scanned.dcm", photograph(), more=scanned)
     run("segment", inputs, "-o", out)
     pixels = float(summary(clean)["clean.png"]["total_length"])
     found = {name: (row["unit"], float(row["total_length"]) / pixels) for name, row in summary(out).items()}
-    assert found == {"print.png": ("px", 1), "one.mha": ("px", 1), "true.dcm": ("mm", pytest.approx(0.02))}
+    assert found.pop("true.dcm") == ("mm", pytest.approx(0.02))
+    assert found == dict.fromkeys(["print.png", "one.mha", "scanned.dcm"], ("px", 1))
 
     run("segment", inputs, "-o", out, "--pixel-size", 0.005)
     for row in summary(out).values():

@@ -62,6 +62,17 @@ def test_tiff_stack_is_a_volume_in_voxels(inputs, out):
     assert mask_at(out / "masks/stack.nrrd")[tube].mean() > 0.7
 
 
+def test_cut_tiff_stack_is_refused(inputs, out):
+    with tifffile.TiffWriter(inputs / "stack.tif") as stack:
+        for page in VOXELS:
+            stack.write(page)
+    (inputs / "stack.tif").write_bytes((inputs / "stack.tif").read_bytes()[:100_000])
+    tifffile.imwrite(inputs / "packed.tif", VOXELS, imagej=True)
+    (inputs / "packed.tif").write_bytes((inputs / "packed.tif").read_bytes()[:100_000])
+    run("segment", inputs, "-o", out, status=1)
+    assert ["cut short" in row["message"] for row in summary(out).values()] == [True, True]
+
+
 def test_folder_that_is_a_series_names_its_outputs(inputs, out):
     save_series(inputs)
     (inputs / "notes.txt").write_text("contrast given")

@@ -96,7 +96,7 @@ function openViewer(image) {
   Object.assign(byId("full-size"), { hidden: !image.hasOverlay, href: `overlays/${name}.jpg` });
   byId("facts").replaceChildren(...columns
     .filter((column) => !["input", "message"].includes(column) && textOf(values[column]) !== "")
-    .flatMap((column) => [element("dt", {}, titleOf(column)), element("dd", {}, textOf(values[column]))]));
+    .flatMap((column) => [element("dt", {}, titleOf(column)), element("dd", { className: column }, textOf(values[column]))]));
   const place = view.shown.indexOf(image);
   byId("previous-image").disabled = place === 0;
   byId("next-image").disabled = place === view.shown.length - 1;
