@@ -1,9 +1,8 @@
 #include "vesseltubes/job.h"
 
-#include "enhance/choroid.h"
 #include "numerics/grid.h"
 #include "numerics/resample.h"
-#include "plan.h"
+#include "preparation.h"
 #include "tubes/lines.h"
 #include "vesseltubes/network/optic_disc.h"
 #include "vesseltubes/network/tree.h"
@@ -21,12 +20,6 @@ template <class Value>
 struct Kept {
   std::optional<ParameterValues> madeFrom;
   Value value;
-};
-
-struct Enhanced {
-  /// Both are in working voxels.
-  FloatImage detection, segmentation;
-  Mask field;
 };
 
 struct Traced {
@@ -60,52 +53,13 @@ void checkInput(const Pixels& image, MaskView field, const JobOptions& options) 
   }
 }
 
-/// The input at this size, measured in working voxels. It is the caller's own pixels where the size is
-/// theirs.
-struct Resized {
-  FloatImage grey;
-  Mask resizedField;
-  ImageSource source;
-
-  Resized(const Pixels& image, const Mask& field, Index3 size, const Plan& plan, const Execution& execution) {
-    if (plan.redShare > 0) {
-      grey =
-          greenOverRed(image, size, sizeForVoxels(plan.workingSize, {1, 1, 1}, 2), plan.redShare, execution);
-    } else if (size != image.size) {
-      grey = resample(image, size, execution);
-    }
-    Pixels pixels = grey.empty() ? image : pixelsOf(grey);
-    resizedField = size == image.size ? field : resampleMask(field, size, execution);
-    pixels.spacing = spacingAt(plan.workingSize, {1, 1, 1}, size);
-    source = sourceOf(pixels, resizedField);
-  }
-};
-
-Enhanced enhance(const Pixels& image, const Mask& field, const Plan& plan, Method method,
-                 const Execution& execution) {
-  const Resized input(image, field, plan.detailSize, plan, execution);
-  const ImageSource& source = input.source;
-  const auto enhancer = method == Method::Tubes
-                            ? makeLocalContrastEnhancer(source, plan.stages.contrast, execution.part(0, 0.5F))
-                            : makeClaheDifferenceEnhancer(source, plan.stages.clahe, execution.part(0, 0.5F));
-  Enhanced result{FloatImage(source.size, source.spacing), FloatImage(source.size, source.spacing),
-                  resampleMask(field, plan.workingSize, execution)};
-  const Region whole{{}, source.size};
-  enhancer->run(source.read(whole), whole, result.detection, result.segmentation, execution.part(0.5F, 1));
-  if (plan.workingSize != source.size) {
-    result.detection = resample(pixelsOf(result.detection), plan.workingSize, execution);
-  }
-  result.detection.spacing = {1, 1, 1};
-  return result;
-}
-
 TubeSegmentation segmentByDifference(const Pixels& image, const Mask& field, const Plan& plan,
                                      const Execution& execution) {
-  const Resized input(image, field, plan.workingSize, plan, execution);
+  const ResizedInput input(image, field, plan.workingSize, plan, execution);
   const Region whole{{}, plan.workingSize};
   Mask vessels(plan.workingSize);
-  makeDifferenceSegmenter(input.source, plan.stages.difference, execution.part(0, 0.4F))
-      ->run(input.source.read(whole), whole, vessels, execution.part(0.4F, 0.6F));
+  makeDifferenceSegmenter(input.source(), plan.stages.difference, execution.part(0, 0.4F))
+      ->run(input.source().read(whole), whole, vessels, execution.part(0.4F, 0.6F));
   TubeSegmentation result{vessels, centreLinesOfMask(vessels, execution.part(0.6F, 1))};
   if (plan.workingSize != image.size) {
     const FloatImage margin(plan.workingSize);
@@ -255,9 +209,9 @@ JobResult Job::run(const Pixels& image, MaskView givenField, const JobOptions& o
 }
 
 std::int64_t jobMemoryBytes(Index3 size, Vec3 /*spacing*/) {
-  // At scale 1, where nothing is reduced: five float images and a few masks are held at once, and the tubes.
-  constexpr std::int64_t kBytesPerVoxel = 30, kFixedBytes = std::int64_t{64} << 20;
-  return kFixedBytes + kBytesPerVoxel * voxelCount(size);
+  // At scale 1, where nothing is reduced, four float images and a few masks are held at once, and the tubes.
+  constexpr std::int64_t kFixedBytes = std::int64_t{64} << 20;
+  return kFixedBytes + (isVolume(size) ? 22 : 26) * voxelCount(size);
 }
 
 }  // namespace vesseltubes

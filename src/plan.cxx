@@ -8,35 +8,42 @@ namespace {
 
 /// What `probeVessels` finds in a typical retina at scale 1, in pixels.
 constexpr float kReferenceRadius = 2.4F;
-/// The vessels' widths overrule the field's size when they differ by more than this factor, as in a
-/// wide-field camera.
+/// Cameras differ in their angle of view, so the default method's scale goes this far from the field's toward
+/// that of the vessels' widths. Every method's ends within this factor of the latter.
+constexpr float kWidthShare = 0.6F;
 constexpr float kScaleTolerance = 1.7F;
-/// Small photographs are enlarged to working voxels of no less than this many pixels.
-constexpr float kLeastVoxelSize = 0.5F;
+/// Large photographs show thinner vessels than small ones, so the default method reduces them by only this
+/// power of their scale, and finds walls in an image this many times finer still.
+constexpr float kReductionPower = 0.82F;
+constexpr float kDetail = 2;
+/// Resampling by less than this share would only blur.
+constexpr float kLeastResampling = 0.12F;
+/// Small photographs are enlarged by at most this factor, and to at most this many pixels.
+constexpr float kMostEnlargement = 2, kMostEnlargedPixels = 1.5e6F;
 /// Without a round field, scales from 1 to this are considered.
 constexpr float kGreatestScale = 10;
 /// A colour photograph has dark vessels unless its lines are clearly bright: lesions and reflections are
 /// bright too.
 constexpr float kBrightInColour = 0.6F, kBrightInGrey = 0.1F, kBrightInVolume = -0.2F;
 
-float scaleOf(const Survey& survey, Polarity polarity) {
+float scaleOf(const Survey& survey, Polarity polarity, Method method) {
   const float fromWidths =
       (polarity == Polarity::Bright ? survey.probe.brightRadius : survey.probe.darkRadius) / kReferenceRadius;
   if (survey.fieldDiameter <= 0) {
     return std::clamp(fromWidths, 1.0F, kGreatestScale);
   }
   const float fromField = survey.fieldDiameter / kReferenceDiameter;
-  return fromWidths > 0 ? std::clamp(fromField * std::pow(fromWidths / fromField, 0.6F),
+  return fromWidths > 0 ? std::clamp(fromField * std::pow(fromWidths / fromField,
+                                                          method == Method::Tubes ? kWidthShare : 0),
                                      fromWidths / kScaleTolerance, fromWidths * kScaleTolerance)
                         : fromField;
 }
 
-float voxelSizeForPhotograph(float scale, Method method) {
-  // Large photographs show thinner vessels than small ones, so the default method keeps a part of their
-  // detail.
-  const float size = method == Method::Tubes && scale > 1 ? std::pow(scale, 0.82F) : scale;
-  // Resampling by a little would only blur.
-  return std::abs(size - 1) < 0.12F ? 1 : std::max(size, kLeastVoxelSize);
+float voxelSizeForPhotograph(float scale, Index3 imageSize, Method method) {
+  const float size = method == Method::Tubes && scale > 1 ? std::pow(scale, kReductionPower) : scale;
+  const float least = std::clamp(std::sqrt(static_cast<float>(voxelCount(imageSize)) / kMostEnlargedPixels),
+                                 1 / kMostEnlargement, 1.0F);
+  return std::abs(size - 1) < kLeastResampling ? 1 : std::max(size, least);
 }
 
 void applyChoices(const JobOptions& options, Plan& plan) {
@@ -88,10 +95,10 @@ Plan planJob(const Pixels& image, const Survey& survey, const JobOptions& option
     plan.scale = plan.voxelSize / meanSpacing(image.size, image.spacing);
     plan.detailSize = image.size;
   } else {
-    plan.scale = fromRadius > 0 ? std::max(1.0F, fromRadius) : scaleOf(survey, plan.polarity);
-    plan.voxelSize = voxelSizeForPhotograph(plan.scale, options.method);
+    plan.scale = fromRadius > 0 ? std::max(1.0F, fromRadius) : scaleOf(survey, plan.polarity, options.method);
+    plan.voxelSize = voxelSizeForPhotograph(plan.scale, image.size, options.method);
     const float detail = options.method == Method::Tubes
-                             ? std::max(plan.voxelSize / 2.0F, std::min(1.0F, plan.voxelSize))
+                             ? std::max(plan.voxelSize / kDetail, std::min(1.0F, plan.voxelSize))
                              : plan.voxelSize;
     plan.detailSize = sizeForVoxels(image.size, image.spacing, detail);
   }

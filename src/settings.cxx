@@ -9,7 +9,7 @@ void improveForPhotographs(StageOptions& stages) {
   tubes.maxHalfLength = 10.4;
   tubes.minRadius = 1;
   tubes.maxRadius = 7;
-  tubes.outerBand = 3.82;
+  tubes.outerBand = 4.4;
   tubes.ridgeAcross = 0.886;
   tubes.ridgeAlong = 5.46;
   tubes.wideRidgeAlong = 3.01;
@@ -23,8 +23,8 @@ void improveForPhotographs(StageOptions& stages) {
   tubes.widthGain = 1.2;
   tubes.contrastThreshold = 1.76;
   tubes.unsaturatedShare = 0.35;
-  tubes.freeEndPenalty = 0.122;
-  tubes.lengthWeight = 0.0502;
+  tubes.freeEndPenalty = 0.06;
+  tubes.lengthWeight = 0.03;
   tubes.connectionReward = 0.0138;
   tubes.maxOverlap = 0.161;
   tubes.startTemperature = 0.0386;
@@ -34,22 +34,50 @@ void improveForPhotographs(StageOptions& stages) {
   segment.edgeRule = EdgeRule::Profile;
   segment.keepContrast = 1.28;
   segment.endCost = 5.5;
-  segment.greyPull = 0.607;
-  segment.radiusReach = 32.4;
-  segment.contrastCap = 1.81;
-  segment.edgeLevel = 0.51;
-  segment.localBase = 0.663;
-  segment.profileReach = 3.38;
+  segment.groupCost = 25;
+  segment.contrastCap = 1.8;
 }
 
+/// Leaves out what only fits a retina. Blobs and plates take the place of lesions: steps to all sides count
+/// for more than the ridge maps, and a vessel must be round, and long for its width.
 void adaptToVolumes(StageOptions& stages) {
-  stages.contrast.backgroundRadius = 30;
-  stages.contrast.shading = 0;
-  stages.contrast.strongShare = 0.001;
-  stages.contrast.rimWidth = 0;
-  stages.tubes.maxRadius = 12;
-  stages.tubes.maxHalfLength = 12;
-  stages.tubes.ridgeAlong = stages.tubes.wideRidgeAlong = 2;
+  LocalContrastOptions& contrast = stages.contrast;
+  contrast.backgroundRadius = 30;
+  contrast.backgroundQuantile = 0.5;
+  contrast.shading = 0;
+  contrast.strongShare = 0.001;
+  contrast.rimWidth = 0;
+
+  TubeNetworkOptions& tubes = stages.tubes;
+  tubes.maxRadius = 12;
+  tubes.outerBand = 2.8;
+  tubes.ridgeAlong = tubes.wideRidgeAlong = 2;
+  tubes.noiseFloor = 0.008;
+  tubes.wideNoiseFloor = 0.012;
+  tubes.wideNoiseLimit = 1;
+  tubes.ridgeWeight = 0.27;
+  tubes.stepWeight = 0.6;
+  tubes.depthWeight = 0;
+  tubes.weakerHalfLimit = 0.8;
+  tubes.widthGain = 0.8;
+  tubes.sweeps = 12;
+  tubes.birthsPerSite = 2;
+  tubes.movesPerTube = 12;
+
+  TubeSegmentationOptions& segment = stages.segment;
+  segment.endCost = 2.5;
+  segment.groupCost = 17;
+  segment.stoutness = 0.4;
+  segment.contrastCap = 1.5;
+  segment.localBase = 0.17;
+  segment.peakReach = 0.7;
+  segment.radiusReach = 8;
+  segment.blurNarrowing = segment.doubtNarrowing = segment.wallOffset = 0;
+  segment.greyPull = 0.35;
+  segment.greyPullPerRadius = 0.12;
+  segment.sharpnessPower = 0.1;
+  segment.unevennessWeight = 0;
+  segment.flatnessWeight = 8.5;
 }
 
 }  // namespace
@@ -58,8 +86,6 @@ StageOptions presetOf(Method method, bool forVolume) {
   StageOptions stages;
   if (method == Method::Tubes || forVolume) {
     improveForPhotographs(stages);
-  } else {
-    stages.tubes.noiseFloor = stages.tubes.wideNoiseFloor = 0.5;
   }
   if (forVolume) {
     adaptToVolumes(stages);

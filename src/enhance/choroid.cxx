@@ -11,8 +11,9 @@ FloatImage greenOverRed(const Pixels& colour, Index3 size, Index3 redSize, float
                         const Execution& execution) {
   // Added to red, as a share of green's mean, so that noise in a dark or unused red channel does no harm.
   constexpr float kRedOffset = 0.3F;
+  constexpr float kRedBlur = 0.5F;
   FloatImage green = resample(colour, size, execution);
-  const FloatImage red = resampleChannel(colour, 0, redSize, execution, 0.5F);
+  const FloatImage red = resampleChannel(colour, 0, redSize, execution, kRedBlur);
   const FloatImage coarseGreen = resample(pixelsOf(green), {8, 8, 1}, execution);
   const float light = std::abs(std::accumulate(coarseGreen.begin(), coarseGreen.end(), 0.0F)) /
                       static_cast<float>(coarseGreen.count());

@@ -18,6 +18,8 @@ constexpr float kLeastStrongContrast = 0.02F;
 /// this much of the contrast that a smaller share of the image has.
 constexpr float kSparseContrast = 0.5F;
 constexpr float kSparseShare = 0.06F;
+/// And at least this many times the noise, so that an image of pure noise has only faint structure.
+constexpr float kLeastOverNoise = 6.0F;
 /// However dark a place, it counts as lit with at least this share of the image's brightness.
 constexpr float kLeastLight = 0.1F;
 
@@ -196,7 +198,7 @@ class LocalContrastEnhancer final : public Enhancer {
     }
     const float noise = quantileOf(depths, 0.5) - quantileOf(depths, 0.25);
     const float strong =
-        std::max({kLeastStrongContrast, 6.0F * noise, quantileOf(depths, 1 - options_.strongShare),
+        std::max({kLeastStrongContrast, kLeastOverNoise * noise, quantileOf(depths, 1 - options_.strongShare),
                   kSparseContrast * quantileOf(depths, 1 - kSparseShare * options_.strongShare)});
     for (float& gain : gain_) {
       gain /= strong;

@@ -1,5 +1,6 @@
 #include "enhance/vessel_probe.h"
 
+#include <array>
 #include <numeric>
 
 #include "numerics/grid.h"
@@ -12,7 +13,7 @@ namespace {
 /// A line's sides, and its continuation, are this many lattice steps from its middle.
 constexpr int kSideSteps = 2, kAlongSteps = 2, kBorder = 2;
 /// About this many voxels of a level are looked at.
-constexpr std::int64_t kProbedVoxels = 250000;
+constexpr std::int64_t kProbedVoxels = 150000;
 /// A level responds most to lines of this radius, in its voxels.
 constexpr float kLineRadius = 1.2F;
 
@@ -68,6 +69,19 @@ void lineContrasts(const float* row, int count, const std::vector<LineStencil>& 
   }
 }
 
+double sumOfCubes(const std::vector<float>& values) {
+  // Several sums, so that the additions need not wait for each other.
+  constexpr std::size_t kSums = 8;
+  std::array<double, kSums> sums{};
+  for (std::size_t first = 0; first < values.size(); first += kSums) {
+    for (std::size_t k = 0; k < std::min(kSums, values.size() - first); ++k) {
+      const double value = values[first + k];
+      sums[k] += value * value * value;
+    }
+  }
+  return std::accumulate(sums.begin(), sums.end(), 0.0);
+}
+
 struct LineMass {
   double dark = 0, bright = 0;
 };
@@ -80,25 +94,24 @@ LineMass lineMassOf(FloatView level, MaskView mask, const Execution& execution) 
   const std::int64_t stride = 1 + voxelCount(inner) / kProbedVoxels;
   std::vector<LineMass> rows((std::int64_t{inner.y} * inner.z + stride - 1) / stride);
   const Mask inside = resampleMask(mask, level.size, execution);
-  parallelBlocks(execution, static_cast<std::int64_t>(rows.size()), 32,
-                 [&](std::int64_t begin, std::int64_t end) {
-                   std::vector<float> dark, bright;
-                   for (std::int64_t i = begin; i < end; ++i) {
-                     const int y = kBorder + static_cast<int>(i * stride % inner.y),
-                               z = depth + static_cast<int>(i * stride / inner.y);
-                     dark.assign(inner.x, 0);
-                     bright.assign(inner.x, 0);
-                     lineContrasts(level.row(y, z) + kBorder, inner.x, stencils, dark.data(), bright.data());
-                     for (int x = 0; x < inner.x; ++x) {
-                       if (inside.empty() ||
-                           (inside(x, y, z) & inside(x + 2 * kBorder, y, z) &
-                            inside(x + kBorder, y - kBorder, z) & inside(x + kBorder, y + kBorder, z)) != 0) {
-                         rows[i].dark += double{dark[x]} * dark[x] * dark[x];
-                         rows[i].bright += double{bright[x]} * bright[x] * bright[x];
-                       }
-                     }
-                   }
-                 });
+  parallelBlocks(
+      execution, static_cast<std::int64_t>(rows.size()), 32, [&](std::int64_t begin, std::int64_t end) {
+        std::vector<float> dark, bright;
+        for (std::int64_t i = begin; i < end; ++i) {
+          const int y = kBorder + static_cast<int>(i * stride % inner.y),
+                    z = depth + static_cast<int>(i * stride / inner.y);
+          dark.assign(inner.x, 0);
+          bright.assign(inner.x, 0);
+          lineContrasts(level.row(y, z) + kBorder, inner.x, stencils, dark.data(), bright.data());
+          for (int x = 0; !inside.empty() && x < inner.x; ++x) {
+            const float weight = inside(x, y, z) & inside(x + 2 * kBorder, y, z) &
+                                 inside(x + kBorder, y - kBorder, z) & inside(x + kBorder, y + kBorder, z);
+            dark[x] *= weight;
+            bright[x] *= weight;
+          }
+          rows[i] = {sumOfCubes(dark), sumOfCubes(bright)};
+        }
+      });
   LineMass total;
   const double length = static_cast<double>(stride) * meanSpacing(level.size, level.spacing);
   for (const LineMass& row : rows) {

@@ -2,6 +2,9 @@
 
 #include <array>
 
+#include "segment/labelled.h"
+#include "segment/pruning.h"
+#include "tubes/lines.h"
 #include "tubes/raster.h"
 
 namespace vesseltubes {
@@ -153,21 +156,8 @@ std::vector<std::vector<AreaVoxel>> areasOfTubes(FloatView image, const std::vec
   return areas;
 }
 
-}  // namespace
-
-float greyDistance(float grey, float mean, float variance, const TubeSegmentationOptions& options) {
-  return 1 - std::exp(-(grey - mean) * (grey - mean) /
-                      (static_cast<float>(options.varianceScale) * variance + 1));
-}
-
-float locationDistance(float fromAxis, float radius, const TubeSegmentationOptions& options) {
-  // As printed, the denominator reaches 0 at a radius of 0.55.
-  constexpr float kLeastDenominator = 0.25F;
-  return 1 - std::exp(-fromAxis * fromAxis /
-                      std::max(kLeastDenominator,
-                               static_cast<float>(options.radiusScale) * radius * radius - 0.5F));
-}
-
+/// D0 - D1 of each voxel, from the clusters of its tube and that tube's two neighbours. Each point of the
+/// chains gets the radius of the vessel that was labelled around it.
 FloatImage clusterAroundTubes(FloatView image, std::vector<CentreLine>& chains,
                               const TubeSegmentationOptions& options, const Execution& execution) {
   std::vector<int> firstTube{0};
@@ -209,6 +199,34 @@ FloatImage clusterAroundTubes(FloatView image, std::vector<CentreLine>& chains,
     }
   });
   return margin;
+}
+
+}  // namespace
+
+float greyDistance(float grey, float mean, float variance, const TubeSegmentationOptions& options) {
+  return 1 - std::exp(-(grey - mean) * (grey - mean) /
+                      (static_cast<float>(options.varianceScale) * variance + 1));
+}
+
+float locationDistance(float fromAxis, float radius, const TubeSegmentationOptions& options) {
+  // As printed, the denominator reaches 0 at a radius of 0.55.
+  constexpr float kLeastDenominator = 0.25F;
+  return 1 - std::exp(-fromAxis * fromAxis /
+                      std::max(kLeastDenominator,
+                               static_cast<float>(options.radiusScale) * radius * radius - 0.5F));
+}
+
+Labelled labelByClusters(FloatView image, const std::vector<CentreLine>& chains,
+                         const TubeSegmentationOptions& options, const Execution& execution) {
+  Labelled result;
+  for (const Stretch& stretch : pruneNetwork(chains, options)) {
+    result.lines.push_back(partOf(chains[stretch.line], stretch));
+  }
+  result.margin = clusterAroundTubes(image, result.lines, options, execution);
+  for (CentreLine& line : result.lines) {
+    line = evenlySpaced(line, 1);
+  }
+  return result;
 }
 
 }  // namespace vesseltubes

@@ -11,9 +11,4 @@ float greyDistance(float grey, float mean, float variance, const TubeSegmentatio
 /// to 1.
 float locationDistance(float fromAxis, float radius, const TubeSegmentationOptions& options);
 
-/// Clusters the voxels around each three connected tubes, and gives D0 - D1 for those of the middle one:
-/// positive on a vessel. Each point of the chains gets the radius of the vessel that was labelled around it.
-FloatImage clusterAroundTubes(FloatView image, std::vector<CentreLine>& chains,
-                              const TubeSegmentationOptions& options, const Execution& execution);
-
 }  // namespace vesseltubes

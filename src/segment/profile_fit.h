@@ -1,22 +1,18 @@
 #pragma once
 
-#include "vesseltubes/segment/tube_segmentation.h"
+#include "segment/cross_section.h"
 
 namespace vesseltubes {
 
-/// The image across a vessel at one point, with vessels bright.
-struct CrossSection {
-  /// The value at the walls, and the vessel's height above its surroundings.
-  float wallValue = 0, height = 0, surprise = 0, asym = 0, soft = 0, bulge = 0;
-};
-
 struct FittedLine {
   CentreLine points;
+  /// One for each point, with its height smoothed along the line.
   std::vector<CrossSection> sections;
 };
 
 /// Moves a chain of tubes to the middle between the vessel's walls, takes its radii from them, and ends it
-/// where the vessel fades.
+/// where the vessel fades. Its contrast rises where the cross-sections look like a vessel's, and falls where
+/// they do not.
 FittedLine fitProfiles(FloatView image, const CentreLine& chain, const TubeSegmentationOptions& options);
 
 }  // namespace vesseltubes

@@ -12,6 +12,15 @@ constexpr float kLeastJointCosine = 0.35F;
 /// A branch earns half of a joint's cover, so that tubes prefer to continue each other.
 constexpr float kBranchCover = 0.5F;
 
+/// A tube is inside a wider one while its axis is within this share of its radius, and this many voxels, of
+/// the wall.
+constexpr float kThinShare = 0.43F;
+constexpr float kClearance = 0.27F;
+/// What an overlap at right angles counts for.
+constexpr float kCrossingShare = 0.38F;
+/// A unit length of overlap costs this, plus this many times the weaker tube's gain.
+constexpr float kOverlapCost = 0.1F, kGainTakenBack = 1.5F;
+
 float unit(float value) {
   return std::clamp(value, 0.0F, 1.0F);
 }
@@ -21,7 +30,7 @@ float unit(float value) {
 float dataEnergy(float contrast, const TubeNetworkOptions& options) {
   const float ratio = contrast / static_cast<float>(options.contrastThreshold);
   if (ratio < 1) {
-    return 1 - std::max(ratio, -1.03F);
+    return 1 - std::max(ratio, -1.0F);
   }
   const auto share = static_cast<float>(options.unsaturatedShare);
   return (1 - share) * (std::exp(-(ratio - 1) / (3 * ratio)) - 1) + share * (1 - ratio);
@@ -95,7 +104,7 @@ float overlapLength(const Tube& a, const Tube& b) {
     return 0;
   }
   // ... and near enough to its axis: the roots of a quadratic.
-  const float reach = wide.radius + 0.434F * thin.radius + 0.267F;
+  const float reach = wide.radius + kThinShare * thin.radius + kClearance;
   const float quadratic = std::max(1 - cosine * cosine, 1e-4F),
               linear = dot(offset, thin.direction) - along * cosine;
   const float discriminant =
@@ -107,7 +116,7 @@ float overlapLength(const Tube& a, const Tube& b) {
   const float inside =
       std::min(high, (root - linear) / quadratic) - std::max(low, (-root - linear) / quadratic);
   // Vessels do cross, so a steep overlap counts for less.
-  return std::max(0.0F, inside) * (0.377F + (1 - 0.377F) * cosine * cosine);
+  return std::max(0.0F, inside) * (kCrossingShare + (1 - kCrossingShare) * cosine * cosine);
 }
 
 bool collides(float overlap, const Tube& a, const Tube& b, const TubeNetworkOptions& options) {
@@ -116,7 +125,7 @@ bool collides(float overlap, const Tube& a, const Tube& b, const TubeNetworkOpti
 
 float overlapPrior(float overlap, const PlacedTube& a, const PlacedTube& b) {
   const float weakerGain = std::max(0.0F, -std::max(a.dataEnergy, b.dataEnergy));
-  return overlap / kUnitLength * (0.1F + 1.5F * weakerGain);
+  return overlap / kUnitLength * (kOverlapCost + kGainTakenBack * weakerGain);
 }
 
 }  // namespace vesseltubes

@@ -5,8 +5,8 @@
 #include "numerics/grid.h"
 #include "numerics/quantiles.h"
 #include "numerics/resample.h"
-#include "numerics/vector_kernels.h"
 #include "tubes/ridge_map.h"
+#include "tubes/tube_bands.h"
 
 namespace vesseltubes {
 namespace {
@@ -15,9 +15,15 @@ namespace {
 constexpr float kLevelRadius = 1.53F;
 /// A level has at most one birth site in each block of this side.
 constexpr int kSiteBlock = 3;
-/// The local noise is the median of the ridge map, sampled at this stride, within this many samples.
+/// The finer level's blur and the reduction leave this share of a level's smoothing to be added.
+constexpr float kAddedBlur = 0.7F;
+/// The local noise is this quantile of the ridge map, sampled at this stride, within this many samples.
+constexpr float kNoiseQuantile = 0.43F;
 constexpr int kNoiseStride = 5;
 constexpr float kNoiseRadius = 5.2F, kNoiseRadiusInVolume = 2.3F;
+/// A tube's ridge counts up to this share of its step, which is taken this far toward its depth.
+constexpr float kRidgePerStep = 0.35F;
+constexpr float kDepthShare = 0.3F;
 
 FloatImage localNoise(FloatView ridges, MaskView mask, float floor, const Execution& execution) {
   const Index3 size = sizeForVoxels(ridges.size, {1, 1, 1}, kNoiseStride);
@@ -29,12 +35,22 @@ FloatImage localNoise(FloatView ridges, MaskView mask, float floor, const Execut
       samples(x, y, z) = inside ? nearestVoxel(ridges, at) : std::numeric_limits<float>::quiet_NaN();
     }
   });
-  FloatImage noise =
-      quantileFilter(samples, isVolume(size) ? kNoiseRadiusInVolume : kNoiseRadius, 0.434F, execution);
+  FloatImage noise = quantileFilter(samples, isVolume(size) ? kNoiseRadiusInVolume : kNoiseRadius,
+                                    kNoiseQuantile, execution);
   for (float& value : noise) {
     value = floor + (value > 0 ? value : 0);
   }
   return noise;
+}
+
+/// A coarse level's window may be filled by a wide vessel, which is no noise.
+void limitNoise(const FloatImage& noise, FloatView finestNoise, const TubeNetworkOptions& options) {
+  forEachVoxel({{}, noise.size}, [&](Index3 at) {
+    const double finest = nearestVoxel(finestNoise, positionOf(at, noise.spacing)) - options.noiseFloor;
+    float& value = noise(at.x, at.y, at.z);
+    value = std::min(
+        value, static_cast<float>(options.wideNoiseFloor + options.wideNoiseLimit * std::max(0.0, finest)));
+  });
 }
 
 /// The strongest voxel of each block, where it stands out from the noise and lies on a crest.
@@ -80,51 +96,28 @@ std::vector<BirthSite> findBirthSites(const RidgeMap& map, FloatView noise, Floa
   return sites;
 }
 
-struct Moments {
-  float sum = 0, squares = 0, count = 0;
-
-  void add(const float* line) {
-    // In pairs, so that the additions need not wait for each other.
-    static_assert(kSamplesPerLine == 8);
-    const auto total = [line](auto f) {
-      return ((f(line[0]) + f(line[4])) + (f(line[2]) + f(line[6]))) +
-             ((f(line[1]) + f(line[5])) + (f(line[3]) + f(line[7])));
-    };
-    sum += total([](float value) { return value; });
-    squares += total([](float value) { return value * value; });
-    count += kSamplesPerLine;
-  }
-  float mean() const { return sum / count; }
-  float variance() const { return std::max(0.0F, squares / count - mean() * mean()); }
-};
-
 }  // namespace
 
-float bhattacharyyaContrast(float insideMean, float insideVariance, float outsideMean,
-                            float outsideVariance) {
-  const float step = insideMean - outsideMean;
-  // The step itself bounds the result on a flawless image.
-  return 0.25F * step * std::abs(step) / (insideVariance + outsideVariance + 0.01F * step * step + 1e-20F);
-}
-
-Evidence::Evidence(FloatImage depth, MaskView mask, const TubeNetworkOptions& options,
+Evidence::Evidence(FloatView image, MaskView mask, const TubeNetworkOptions& options,
                    const Execution& execution)
-    : depth_(std::move(depth)), mask_(mask), options_(options) {
+    : image_(image), mask_(mask), options_(options) {
   const auto across = static_cast<float>(options.ridgeAcross);
   const int levelCount =
       1 + std::max(1, static_cast<int>(std::lround(std::log2(options.maxRadius / kLevelRadius))));
   FloatImage smoothed;
   for (int level = 0; level < levelCount; ++level) {
     const bool finest = level == 0;
-    // The finer level's blur and the reduction already give most of a level's smoothing.
-    smoothed = finest ? resample(pixelsOf(depth_), depth_.size, execution, across)
+    smoothed = finest ? resample(pixelsOf(image), image.size, execution, across, options.brightTubes ? 1 : -1)
                       : resample(pixelsOf(smoothed), sizeForVoxels(smoothed.size, {1, 1, 1}, 2), execution,
-                                 0.709F * across);
+                                 kAddedBlur * across);
     const RidgeMap map = findRidges(
         smoothed, static_cast<float>(finest ? options.ridgeAlong : options.wideRidgeAlong), execution);
     const FloatImage noise =
         localNoise(map.strength, mask,
                    static_cast<float>(finest ? options.noiseFloor : options.wideNoiseFloor), execution);
+    if (!finest) {
+      limitNoise(noise, levels_[0].noise, options);
+    }
     const auto sites =
         findBirthSites(map, noise, smoothed, static_cast<float>(options.birthThreshold), execution);
     std::copy_if(sites.begin(), sites.end(), std::back_inserter(sites_),
@@ -138,66 +131,29 @@ bool Evidence::allows(Vec3 point) const {
   // The offset makes truncation round down just outside the image too.
   const auto nearest = [](float at) { return static_cast<int>(std::max(at, -2.0F) + 2.5F) - 2; };
   const int x = nearest(point.x), y = nearest(point.y), z = nearest(point.z);
-  return depth_.contains(x, y, z) && (mask_.empty() || mask_(x, y, z) != 0);
+  return image_.contains(x, y, z) && (mask_.empty() || mask_(x, y, z) != 0);
 }
 
 float Evidence::contrastOf(const Tube& tube) const {
-  // Lines along the tube: its axis, then on each side some inside it and as many in the outer band. Variances
-  // need two of each.
-  const int rings = options_.bhattacharyyaWeight > 0 ? 2 : 1;
-  const Sides sides(tube.direction, isVolume(depth_.size));
-  const Vec3 step = tube.direction * (tube.length / kSamplesPerLine);
-  const SampleLine axis{tube.ends[0] + step * 0.5F, step};
-  constexpr int kMostLines = 1 + 4 * Sides::kMost;
-  thread_local std::array<SampleLine, kMostLines> lines;
-  int lineCount = 0;
-  lines[lineCount++] = axis;
-  for (int side = 0; side < sides.count; ++side) {
-    for (int ring = 0; ring < rings; ++ring) {
-      const float inner = tube.radius * (ring + 1) / (rings + 0.5F);
-      const float outer =
-          tube.radius * 1.15F + static_cast<float>(options_.outerBand) * (ring + 0.5F) / rings;
-      lines[lineCount++] = {axis.first + sides.normals[side] * inner, step};
-      lines[lineCount++] = {axis.first + sides.normals[side] * outer, step};
-    }
-  }
-  float samples[kMostLines][kSamplesPerLine];
-  sampleLines(depth_, lines.data(), lineCount, samples[0]);
-  Moments inside;
-  std::array<Moments, Sides::kMost> outside;
-  inside.add(samples[0]);
-  for (int side = 0, line = 1; side < sides.count; ++side) {
-    for (int ring = 0; ring < rings; ++ring) {
-      inside.add(samples[line++]);
-      outside[side].add(samples[line++]);
-    }
-  }
-
-  // Each side is scored apart: pooled, a step edge would pass for a tube.
-  float separation = std::numeric_limits<float>::max(), leastStep = separation;
-  for (int side = 0; side < sides.count; ++side) {
-    leastStep = std::min(leastStep, inside.mean() - outside[side].mean());
-    separation = std::min(separation, bhattacharyyaContrast(inside.mean(), inside.variance(),
-                                                            outside[side].mean(), outside[side].variance()));
-  }
-
+  const BandContrast bands = compareBands(image_, tube, options_);
   const float octave =
       std::clamp(std::log2(tube.radius / kLevelRadius), 0.0F, static_cast<float>(levels_.size()) - 1.001F);
-  const auto finer = static_cast<int>(octave);
-  const auto profile =
-      static_cast<float>(options_.stepWeight * leastStep + options_.depthWeight * inside.mean());
+  const auto steps =
+      static_cast<float>(options_.stepWeight * bands.leastStep + options_.depthWeight * bands.inside);
+  // A ridge map is also high near a strong vessel, so the tube's own bands limit what it may add.
+  const float mostRidge =
+      kRidgePerStep * std::max(0.0F, bands.leastStep + kDepthShare * (bands.inside - bands.leastStep));
+  const float most = static_cast<float>(options_.weakerHalfLimit) * std::max(0.0F, bands.weakerHalfStep);
   float overNoise = 0;
-  for (int level = finer; level <= finer + 1; ++level) {
-    const float share = 1 - std::abs(octave - level);
-    if (share > 0) {
-      Moments ridge;
-      sampleLines(levels_[level].ridges, &axis, 1, samples[0]);
-      ridge.add(samples[0]);
-      overNoise += share * (static_cast<float>(options_.ridgeWeight) * ridge.mean() + profile) /
-                   nearestVoxel(levels_[level].noise, tube.centre);
-    }
+  for (int level = static_cast<int>(octave); level < octave + 1; ++level) {
+    const float ridge = options_.ridgeWeight > 0 && mostRidge > 0 && most > 0
+                            ? std::min(mostRidge, meanAlongAxis(levels_[level].ridges, tube))
+                            : 0;
+    overNoise += (1 - std::abs(octave - level)) *
+                 std::min(most, static_cast<float>(options_.ridgeWeight) * ridge + steps) /
+                 nearestVoxel(levels_[level].noise, tube.centre);
   }
-  return (static_cast<float>(options_.bhattacharyyaWeight) * separation + overNoise) *
+  return (static_cast<float>(options_.bhattacharyyaWeight) * bands.leastSeparation + overNoise) *
          std::pow(static_cast<float>(options_.widthGain), octave);
 }
 

@@ -16,32 +16,28 @@ struct BirthSite {
 /// What an image says about tubes. Sizes are in voxels.
 class Evidence {
  public:
-  /// `depth` has square or cubic voxels of size 1, and its tubes are bright. `mask` has its size, or is
-  /// empty.
-  Evidence(FloatImage depth, MaskView mask, const TubeNetworkOptions& options, const Execution& execution);
+  /// One octave of radii: its ridge map, and the local noise of that.
+  struct Level {
+    FloatImage ridges, noise;
+  };
+
+  /// `image` has voxels of size 1. `mask` has its size, or is empty. Both must outlive the evidence.
+  Evidence(FloatView image, MaskView mask, const TubeNetworkOptions& options, const Execution& execution);
 
   /// B: how clearly the image shows this tube.
   float contrastOf(const Tube& tube) const;
 
   bool allows(Vec3 point) const;
-  Index3 size() const { return depth_.size; }
+  Index3 size() const { return image_.size; }
+  const std::vector<Level>& levels() const { return levels_; }
   const std::vector<BirthSite>& birthSites() const { return sites_; }
 
  private:
-  /// One octave of radii.
-  struct Level {
-    FloatImage ridges, noise;
-  };
-
-  FloatImage depth_;
+  FloatView image_;
   MaskView mask_;
   TubeNetworkOptions options_;
   std::vector<Level> levels_;
   std::vector<BirthSite> sites_;
 };
-
-/// The Bhattacharyya distance of two normal distributions, without its term for unequal variances alone, and
-/// negative where the inside is the darker.
-float bhattacharyyaContrast(float insideMean, float insideVariance, float outsideMean, float outsideVariance);
 
 }  // namespace vesseltubes

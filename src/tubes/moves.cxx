@@ -6,6 +6,19 @@ namespace {
 /// An end with less cover than a good branch has may still grow.
 constexpr int kGrowingCover = kFullCover * 6 / 10;
 
+/// A new tube may take the place of others that it is this many times as wide as.
+constexpr float kWider = 1.1F;
+
+// Standard deviations of the moves: turns in radians, steps in voxels, and the radius's as a share of it.
+// A birth's turn covers the gap between the directions of the ridge maps.
+constexpr float kBirthTurn = 0.07F, kBirthTurnInVolume = 0.2F, kGrowthTurn = 0.22F;
+constexpr float kSideStep = 0.5F, kSideStepPerRadius = 0.1F, kSlideStep = 1.5F, kRadiusStep = 0.2F;
+
+/// How often a move at a free end is a growth, and how often that looks for a gap to bridge.
+constexpr float kGrowthShare = 0.5F, kBridgeShare = 0.4F;
+/// The running totals of the other moves' shares; deaths take the rest.
+constexpr float kUpToMoveEnd = 0.5F, kUpToResize = 0.72F, kUpToSplit = 0.8F, kUpToMerge = 0.88F;
+
 }  // namespace
 
 Moves::Moves(const Configuration& tubes, const TubeNetworkOptions& options, bool inVolume, Random& random)
@@ -69,19 +82,21 @@ Proposal Moves::birth(const BirthSite& site) {
     const Vec3 offset = site.position - tube.centre;
     const float along = dot(offset, tube.direction);
     if (dot(offset, offset) - along * along < tube.radius * tube.radius &&
-        2 * std::abs(along) < tube.length && site.radius < 1.08F * tube.radius) {
+        2 * std::abs(along) < tube.length && site.radius < kWider * tube.radius) {
       return {};
     }
   }
-  const Vec3 half = normalized(site.direction + across(site.direction) * 0.07F) * (0.5F * anyLength());
-  const Tube tube(site.position - half, site.position + half, nearbyRadius(site.radius, 0.2F));
+  const Vec3 half =
+      normalized(site.direction + across(site.direction) * (inVolume_ ? kBirthTurnInVolume : kBirthTurn)) *
+      (0.5F * anyLength());
+  const Tube tube(site.position - half, site.position + half, nearbyRadius(site.radius, kRadiusStep));
   Proposal proposal;
   bool blocked = false;
   tubes_.forEachNear(tube, [&](int other) {
     if (!blocked && collides(overlapLength(tube, tubes_[other]), tube, tubes_[other], options_)) {
       // Only a clearly wider tube may take others' place: a wide vessel can be mistaken for two thin ones.
       blocked = other < tubes_.firstOwn() || proposal.removedCount == Proposal::kMost ||
-                tube.radius < 1.08F * tubes_[other].radius;
+                tube.radius < kWider * tubes_[other].radius;
       if (!blocked) {
         proposal.remove(other);
       }
@@ -97,22 +112,22 @@ Proposal Moves::death(int index) const {
 Proposal Moves::grow(int index, int end) {
   const PlacedTube& tube = tubes_[index];
   const Vec3 from = tube.ends[end];
-  if (const auto facing = random_.uniform() < 0.4F ? facingFreeEnd(index, end) : std::nullopt) {
+  if (const auto facing = random_.uniform() < kBridgeShare ? facingFreeEnd(index, end) : std::nullopt) {
     const Tube& other = tubes_[facing->index];
     const Vec3 to = other.ends[facing->end];
     return distance(from, to) < 2 * options_.minHalfLength
                ? Proposal().remove(index).add({tube.ends[1 - end], to, tube.radius})
                : Proposal().add({from, to, 0.5F * (tube.radius + other.radius)});
   }
-  const Vec3 direction = normalized(tube.outward(end) + across(tube.direction) * 0.212F);
+  const Vec3 direction = normalized(tube.outward(end) + across(tube.direction) * kGrowthTurn);
   const float length = anyLength();
-  return Proposal().add({from, from + direction * length, nearbyRadius(tube.radius, 0.1F)});
+  return Proposal().add({from, from + direction * length, nearbyRadius(tube.radius, kRadiusStep / 2)});
 }
 
 Proposal Moves::moveEnd(int index, int end) {
   const Tube& tube = tubes_[index];
-  const Vec3 sideways = across(tube.direction) * (0.5F + 0.1F * tube.radius);
-  Vec3 to = tube.ends[end] + sideways + tube.direction * (1.5F * random_.bell());
+  const Vec3 sideways = across(tube.direction) * (kSideStep + kSideStepPerRadius * tube.radius);
+  Vec3 to = tube.ends[end] + sideways + tube.direction * (kSlideStep * random_.bell());
   Proposal proposal;
   if (const auto joined = joinedTo(index, end)) {
     const Tube& other = tubes_[joined->index];
@@ -127,7 +142,7 @@ Proposal Moves::moveEnd(int index, int end) {
 
 Proposal Moves::resize(int index) {
   const Tube& tube = tubes_[index];
-  const float radius = nearbyRadius(tube.radius, 0.2F);
+  const float radius = nearbyRadius(tube.radius, kRadiusStep);
   // About as far as keeps one wall in place.
   const Vec3 shift = across(tube.direction) * (0.7F * (radius - tube.radius));
   return Proposal().remove(index).add({tube.ends[0] + shift, tube.ends[1] + shift, radius});
@@ -161,15 +176,15 @@ Proposal Moves::anyChange() {
     return {};
   }
   const int index = tubes_.firstOwn() + random_.below(ownCount), end = random_.below(2);
-  if (tubes_[index].cover[end] < kGrowingCover && random_.uniform() < 0.5F) {
+  if (tubes_[index].cover[end] < kGrowingCover && random_.uniform() < kGrowthShare) {
     return grow(index, end);
   }
   const float pick = random_.uniform();
-  return pick < 0.5F    ? moveEnd(index, end)
-         : pick < 0.72F ? resize(index)
-         : pick < 0.8F  ? split(index)
-         : pick < 0.88F ? merge(index, end)
-                        : death(index);
+  return pick < kUpToMoveEnd  ? moveEnd(index, end)
+         : pick < kUpToResize ? resize(index)
+         : pick < kUpToSplit  ? split(index)
+         : pick < kUpToMerge  ? merge(index, end)
+                              : death(index);
 }
 
 }  // namespace vesseltubes

@@ -6,6 +6,8 @@
 namespace vesseltubes {
 namespace {
 
+/// The births of the first sweep over those of a later one grow by this with each sweep.
+constexpr float kBirthDecline = 0.7F;
 /// The number of the random stream for choices that belong to no cell.
 constexpr std::uint64_t kWholeGrid = ~std::uint64_t{0};
 
@@ -44,8 +46,8 @@ class Sweep {
     // Most births that can succeed do so in the first sweeps, so later ones try fewer sites.
     const std::vector<BirthSite>& sites = evidence.birthSites();
     Random random(options.seed, number, kWholeGrid - 1);
-    for (auto births =
-             static_cast<std::size_t>(1.0F * static_cast<float>(sites.size()) / (1 + 0.7F * number));
+    for (auto births = static_cast<std::size_t>(options.birthsPerSite * static_cast<double>(sites.size()) /
+                                                (1 + kBirthDecline * number));
          births > 0; --births) {
       const BirthSite& site = sites[random.below(sites.size())];
       sites_[numberOf(cellOf(site.position))].push_back(&site);

@@ -32,15 +32,19 @@ VesselTree fitTubeNetwork(FloatView detection, MaskView mask, const TubeNetworkO
                           const Execution& execution) {
   const float voxel = meanSpacing(detection.size, detection.spacing);
   const TubeNetworkOptions model = inVoxels(options, voxel);
+  if (!mask.empty() && mask.size != detection.size) {
+    throw std::invalid_argument("the mask does not have the image's size");
+  }
   requireFinite(detection);
   requireTwoVoxelsASide(detection.size);
   const Index3 size = sizeForVoxels(detection.size, detection.spacing, voxel);
-  FloatImage depth = resample(pixelsOf(detection), size, execution, 0, options.brightTubes ? 1 : -1);
-  const Vec3 spacing = depth.spacing;
-  Mask inside = resampleMask(mask, size, execution);
-  depth.spacing = inside.spacing = {1, 1, 1};
+  const bool isSquare = size == detection.size;
+  const FloatImage squared = isSquare ? FloatImage() : resample(pixelsOf(detection), size, execution);
+  const Mask squaredMask = isSquare ? Mask() : resampleMask(mask, size, execution);
+  const Vec3 spacing = spacingAt(detection.size, detection.spacing, size);
 
-  const Evidence evidence(std::move(depth), inside, model, execution.part(0, 0.4F));
+  const Evidence evidence({isSquare ? detection.data : squared.data, size},
+                          {isSquare ? mask.data : squaredMask.data, size}, model, execution.part(0, 0.4F));
   const Annealed annealed = anneal(evidence, model, execution.part(0.4F, 1));
   VesselTree tree = linkChains(chainTubes(annealed.tubes, static_cast<float>(options.contrastThreshold)));
   for (Vessel& vessel : tree) {

@@ -1,20 +1,18 @@
 #include <gtest/gtest.h>
 
 #include "numerics/grid.h"
-#include "numerics/resample.h"
 #include "phantoms.h"
 #include "tubes/energy.h"
 #include "tubes/evidence.h"
 #include "tubes/random.h"
 #include "tubes/ridge_map.h"
+#include "tubes/tube_bands.h"
 #include "vesseltubes/settings.h"
 
 namespace vesseltubes {
 namespace {
 
 const TubeNetworkOptions kPaper;
-
-FloatImage brightPhantom(const FloatImage& cover) { return phantoms::photograph(cover, {0, 1, 0.8F, 0.05F}); }
 
 TEST(DataEnergy, FollowsThePapersForm) {
   TubeNetworkOptions options;
@@ -80,7 +78,8 @@ TEST(Bhattacharyya, GrowsWithTheStepAndFallsWithTheVariances) {
 }
 
 TEST(RidgeMap, HasTheClosedFormOnAParabolicRidge) {
-  // Across direction d the curvature of -(n.x)^2 / 2 is -(1 - (n.d)^2), whose mean over directions is half of its most.
+  // Across direction d the curvature of -(n.x)^2 / 2 is -(1 - (n.d)^2), whose mean over directions is half of
+  // its most.
   const std::vector<Vec3> directions = ridgeDirections(false);
   for (std::size_t k = 0; k < directions.size(); ++k) {
     const Vec3 normal = Sides(directions[k], false).normals[0];
@@ -102,7 +101,8 @@ TEST(Evidence, FavoursTheTrueTubeAndNoStepEdge) {
     const TubeNetworkOptions options = presetOf(method).tubes;
     const FloatImage cover = phantoms::coverage({120, 120, 1}, {phantoms::line({0, 30, 0}, {119, 30, 0}, 3)});
     std::fill(cover.row(80), cover.end(), 1.0F);
-    const Evidence evidence(brightPhantom(cover), {}, options, {});
+    const FloatImage image = phantoms::photograph(cover, {0, -1, 0.8F, 0.05F});
+    const Evidence evidence(image, {}, options, {});
     const float truth = evidence.contrastOf(Tube({50, 30, 0}, {66, 30, 0}, 3));
     EXPECT_GT(truth, options.contrastThreshold);
     EXPECT_LT(evidence.contrastOf(Tube({50, 33, 0}, {66, 33, 0}, 3)), truth / 2);

@@ -9,21 +9,25 @@
 namespace vesseltubes {
 namespace {
 
-FloatImage brightVessels(bool inVolume) {
+FloatImage darkVessels(bool inVolume) {
   std::vector<CentreLine> vessels = phantoms::retinaLikeVessels(inVolume ? 100 : 260);
   for (CentreLine& vessel : vessels) {
     for (CentrePoint& point : vessel) {
       point.position.z = inVolume ? 0.5F * point.position.x : 0;
     }
   }
-  return phantoms::photograph(phantoms::coverage(inVolume ? Index3{100, 100, 56} : Index3{260, 260, 1}, vessels), {0, 1, 0.8F, 0.15F});
+  return phantoms::photograph(
+      phantoms::coverage(inVolume ? Index3{100, 100, 56} : Index3{260, 260, 1}, vessels),
+      {0, -1, 0.8F, 0.15F});
 }
 
 /// The whole energy from the terms alone, over all pairs.
-double recomputedEnergy(const std::vector<PlacedTube>& tubes, const Evidence& evidence, const TubeNetworkOptions& options) {
+double recomputedEnergy(const std::vector<PlacedTube>& tubes, const Evidence& evidence,
+                        const TubeNetworkOptions& options) {
   double energy = 0;
   for (const PlacedTube& tube : tubes) {
-    energy += dataEnergy(evidence.contrastOf(tube), options) * tube.length / kUnitLength + lengthPrior(tube.length, options);
+    energy += dataEnergy(evidence.contrastOf(tube), options) * tube.length / kUnitLength +
+              lengthPrior(tube.length, options);
     std::array<int, 2> cover{};
     for (const PlacedTube& other : tubes) {
       if (&other != &tube) {
@@ -44,17 +48,20 @@ TEST(Sampler, RunningEnergyEqualsAFullRecomputation) {
     options.noiseFloor = options.wideNoiseFloor = 0.005;
     // Hot enough that every kind of move is accepted often.
     options.startTemperature = 1;
-    const Evidence evidence(brightVessels(kind == 2), {}, options, {});
+    const FloatImage image = darkVessels(kind == 2);
+    const Evidence evidence(image, {}, options, {});
     const Annealed result = anneal(evidence, options, {4, {}});
     ASSERT_GT(result.tubes.size(), 8U);
     EXPECT_LT(result.energy, 0);
-    EXPECT_NEAR(result.energy, recomputedEnergy(result.tubes, evidence, options), 1e-3 * std::abs(result.energy));
+    EXPECT_NEAR(result.energy, recomputedEnergy(result.tubes, evidence, options),
+                1e-3 * std::abs(result.energy));
   }
 }
 
 TEST(Sampler, DependsOnTheSeedAndNotOnTheThreads) {
   TubeNetworkOptions options = presetOf(Method::Tubes).tubes;
-  const Evidence evidence(brightVessels(false), {}, options, {});
+  const FloatImage image = darkVessels(false);
+  const Evidence evidence(image, {}, options, {});
   const double alone = anneal(evidence, options, {1, {}}).energy;
   EXPECT_EQ(anneal(evidence, options, {4, {}}).energy, alone);
   options.seed = 1;
@@ -90,7 +97,7 @@ TEST_F(ThreeTubes, BirthLiesAlongItsSiteAndYieldsToAnEqualTube) {
   ASSERT_EQ(free.addedCount, 1);
   EXPECT_LT(distance(free.added[0].centre, {20, 30, 0}), 1e-4);
   EXPECT_GT(free.added[0].direction.y, 0.95);
-  EXPECT_EQ(moves.birth({{17, 0, 0}, {1, 0, 0}, 1}).addedCount, 0);
+  EXPECT_EQ(moves.birth({{17, 0, 0}, {1, 0, 0}, 1.5F}).addedCount, 0);
 }
 
 TEST_F(ThreeTubes, GrowthStartsAtTheEndAndSometimesBridgesTheGap) {
@@ -126,14 +133,16 @@ TEST_F(ThreeTubes, SplitAndMergeKeepTheOuterEnds) {
 }
 
 TEST(Chains, JoinTubesInAnyOrderAndHangBranchesOnTheirTrunk) {
-  const std::vector<PlacedTube> tubes{PlacedTube(Tube({15, 3, 0}, {15, 14, 0}, 1)), PlacedTube(Tube({20, 0, 0}, {10, 0, 0}, 2)),
-                                      PlacedTube(Tube({20, 0, 0}, {30, 0, 0}, 2)), PlacedTube(Tube({0, 0, 0}, {10, 0, 0}, 2)),
-                                      PlacedTube(Tube({0, 50, 0}, {8, 50, 0}, 1))};
+  const std::vector<PlacedTube> tubes{
+      PlacedTube(Tube({15, 3, 0}, {15, 14, 0}, 1)), PlacedTube(Tube({20, 0, 0}, {10, 0, 0}, 2)),
+      PlacedTube(Tube({20, 0, 0}, {30, 0, 0}, 2)), PlacedTube(Tube({0, 0, 0}, {10, 0, 0}, 2)),
+      PlacedTube(Tube({0, 50, 0}, {8, 50, 0}, 1))};
   const VesselTree tree = linkChains(chainTubes(tubes, 1));
   ASSERT_EQ(tree.size(), 3U);
   EXPECT_FLOAT_EQ(lengthOf(tree[0].points), 30);
   EXPECT_FLOAT_EQ(lengthOf(tree[1].points), 11);
-  EXPECT_EQ(std::vector<int>({tree[0].parent, tree[1].parent, tree[2].parent}), std::vector<int>({-1, 0, -1}));
+  EXPECT_EQ(std::vector<int>({tree[0].parent, tree[1].parent, tree[2].parent}),
+            std::vector<int>({-1, 0, -1}));
 }
 
 }  // namespace

@@ -27,7 +27,11 @@ struct TubeSegmentationOptions {
   // Pruning keeps the stretches whose contrast above `keepContrast`, summed along them, pays for their free
   // ends.
   double keepContrast = 1;
-  double endCost = 4;
+  double endCost = 8;
+  /// What a connected group must gain in all. It keeps noise and blobs out.
+  double groupCost = 32;
+  /// Length counts for less by this much for each unit of radius above 1: a blob is short for its width.
+  double stoutness = 0;
   /// A piece counts with at most this many times `keepContrast`, so that a short, dark spot cannot pay.
   double contrastCap = 2;
 
@@ -39,17 +43,31 @@ struct TubeSegmentationOptions {
   double radiusScale = 1.63;      ///< w_c
   int maxIterations = 20;
 
-  // EdgeRule::Profile.
+  // EdgeRule::Profile: where the walls are.
   /// A wall is where the cross-section has fallen to this share of its height.
   double edgeLevel = 0.5;
   /// How far the height is taken from the lowest point beside the vessel (1) or from the background (0).
-  double localBase = 0.5;
+  double localBase = 0.65;
+  /// The peak is sought within this share of the radius.
+  double peakReach = 1;
   /// Cross-sections are averaged over this distance along the vessel, each way.
   double profileReach = 3;
   /// Radii are the median over this distance, each way.
-  double radiusReach = 8;
-  /// A voxel's own grey value moves the wall by up to this distance.
-  double greyPull = 1;
+  double radiusReach = 30;
+  /// The faintest vessel's squared radius loses this many times the squared blur.
+  double blurNarrowing = 1.8;
+  /// A radius loses this much for each step that its contrast is below 2.5.
+  double doubtNarrowing = 0.3;
+  /// A voxel's own grey value moves the wall by up to this distance, plus this share of the radius.
+  double greyPull = 0.6;
+  double greyPullPerRadius = 0;
+  /// The mask reaches this many voxels past the walls, which keeps the thinnest vessels unbroken.
+  double wallOffset = 0.15;
+
+  // EdgeRule::Profile: how cross-sections change the contrast before pruning.
+  double sharpnessPower = 0.3;     ///< steep walls for the width raise it
+  double unevennessWeight = 0.18;  ///< a width unlike the neighbours' lowers it
+  double flatnessWeight = 0;       ///< so do walls at unequal distances, as in a plate
 
   template <class Visitor>
   void visit(Visitor&& v) {
@@ -60,6 +78,8 @@ struct TubeSegmentationOptions {
     v("expansion", expansion, 0, 1e3);
     v("keepContrast", keepContrast, 0, 1e6);
     v("endCost", endCost, 0, 1e6);
+    v("groupCost", groupCost, 0, 1e6);
+    v("stoutness", stoutness, 0, 10);
     v("contrastCap", contrastCap, 1, 1e6);
     v("greyWeight", greyWeight, 0, 1e3);
     v("distanceWeight", distanceWeight, 0, 1e3);
@@ -69,9 +89,17 @@ struct TubeSegmentationOptions {
     v("maxIterations", maxIterations, 1, 1000);
     v("edgeLevel", edgeLevel, 0.05, 0.95);
     v("localBase", localBase, 0, 1);
+    v("peakReach", peakReach, 0, 1.5);
     v("profileReach", profileReach, 0, 100);
     v("radiusReach", radiusReach, 0, 100);
+    v("blurNarrowing", blurNarrowing, 0, 100);
+    v("doubtNarrowing", doubtNarrowing, 0, 100);
     v("greyPull", greyPull, 0, 100);
+    v("greyPullPerRadius", greyPullPerRadius, 0, 1);
+    v("wallOffset", wallOffset, 0, 10);
+    v("sharpnessPower", sharpnessPower, 0, 4);
+    v("unevennessWeight", unevennessWeight, 0, 1e3);
+    v("flatnessWeight", flatnessWeight, 0, 1e3);
   }
 };
 

@@ -24,9 +24,11 @@ struct TubeNetworkOptions {
   double ridgeAlong = 4;      ///< Gaussian sigma along it, at the finest level
   double wideRidgeAlong = 3;  ///< and at the others
   /// Added to the local noise, in units of the image, so that what is faint in a clean image stays faint.
-  double noiseFloor = 0.01;
+  double noiseFloor = 0.5;
   /// The same at the coarser levels.
-  double wideNoiseFloor = 0.01;
+  double wideNoiseFloor = 0.5;
+  /// The noise at a coarser level is at most this many times that of the finest.
+  double wideNoiseLimit = 100;
   /// Tubes are born where a ridge is this many times the noise.
   double birthThreshold = 1.5;
 
@@ -35,12 +37,14 @@ struct TubeNetworkOptions {
   double ridgeWeight = 0;          ///< the ridge map along the axis
   double stepWeight = 0;           ///< the inside's mean against the nearer side's
   double depthWeight = 0;          ///< the inside's mean against 0
+  /// Those three together are at most this many times the step in the weaker half of the tube.
+  double weakerHalfLimit = 0.5;
   /// A tube's contrast grows by this factor with each doubling of its radius.
   double widthGain = 1;
 
   // The energy.
   /// T: a tube with less contrast costs energy, and one with more gains it.
-  double contrastThreshold = 0.5;
+  double contrastThreshold = 0.25;
   /// The share of the gain that keeps growing with contrast; the rest levels off.
   double unsaturatedShare = 0.05;
   double lengthWeight =
@@ -52,8 +56,10 @@ struct TubeNetworkOptions {
   // The annealing.
   double startTemperature = 0.05;
   double endTemperature = 0.003;
-  int sweeps = 12;
-  /// Moves in a sweep, for each tube.
+  int sweeps = 8;
+  /// Births that the first sweep tries for each place on a ridge; later sweeps try fewer.
+  double birthsPerSite = 1;
+  /// Other moves in a sweep, for each tube.
   double movesPerTube = 5;
   std::uint32_t seed = 0;
 
@@ -70,11 +76,13 @@ struct TubeNetworkOptions {
     v("wideRidgeAlong", wideRidgeAlong, 0.5, 12);
     v("noiseFloor", noiseFloor, 1e-9, 1e9);
     v("wideNoiseFloor", wideNoiseFloor, 1e-9, 1e9);
+    v("wideNoiseLimit", wideNoiseLimit, 0, 1e6);
     v("birthThreshold", birthThreshold, 0, 1e3);
     v("bhattacharyyaWeight", bhattacharyyaWeight, 0, 1e3);
     v("ridgeWeight", ridgeWeight, 0, 1e3);
     v("stepWeight", stepWeight, 0, 1e3);
     v("depthWeight", depthWeight, 0, 1e3);
+    v("weakerHalfLimit", weakerHalfLimit, 0, 1e6);
     v("widthGain", widthGain, 0.1, 10);
     v("contrastThreshold", contrastThreshold, 1e-6, 1e6);
     v("unsaturatedShare", unsaturatedShare, 0, 1);
@@ -85,6 +93,7 @@ struct TubeNetworkOptions {
     v("startTemperature", startTemperature, 1e-6, 10);
     v("endTemperature", endTemperature, 1e-6, 10);
     v("sweeps", sweeps, 1, 10000);
+    v("birthsPerSite", birthsPerSite, 0.01, 1000);
     v("movesPerTube", movesPerTube, 0.1, 1000);
     v("seed", seed, 0, 4294967295.0);
   }

@@ -1,0 +1,132 @@
+#include "vesseltubes/job.h"
+
+#include <gtest/gtest.h>
+#include <hwy/targets.h>
+
+#include <numeric>
+#include <random>
+
+#include "numerics/grid.h"
+#include "phantoms.h"
+
+namespace vesseltubes {
+namespace {
+
+const FloatImage& retinaCover() {
+  static const FloatImage cover = phantoms::coverage({260, 260, 1}, phantoms::retinaLikeVessels(260));
+  return cover;
+}
+
+JobResult segment(const FloatImage& image, const JobOptions& options = {}, unsigned threads = 0) {
+  return Job().run(pixelsOf(image), {}, options, {threads, {}});
+}
+
+double shareOf(const Mask& mask) {
+  return std::accumulate(mask.begin(), mask.end(), 0.0) / static_cast<double>(mask.count());
+}
+
+TEST(Job, FindsDarkAndBrightVesselsAndSaysWhich) {
+  for (const float contrast : {-50.0F, 50.0F}) {
+    const JobResult result = segment(phantoms::photograph(retinaCover(), {150, contrast}));
+    EXPECT_GT(phantoms::dice(result.vessels, phantoms::maskOf(retinaCover())), 0.9);
+    EXPECT_EQ(result.summary.polarity, contrast > 0 ? Polarity::Bright : Polarity::Dark);
+  }
+}
+
+TEST(Job, ScalesWithTheVesselsOfACrop) {
+  std::vector<CentreLine> vessels = phantoms::retinaLikeVessels(780);
+  for (CentreLine& vessel : vessels) {
+    std::for_each(vessel.begin(), vessel.end(), [](CentrePoint& point) { point.radius *= 3; });
+  }
+  const FloatImage cover = phantoms::coverage({780, 780, 1}, vessels);
+  const JobResult large = segment(phantoms::photograph(cover, {150, -50, 2.6F}));
+  EXPECT_NEAR(large.summary.scale / segment(phantoms::photograph(retinaCover())).summary.scale, 3, 0.4);
+  EXPECT_GT(phantoms::dice(large.vessels, phantoms::maskOf(cover)), 0.93);
+}
+
+TEST(Job, IsQuietOnNoiseAndGradientsInARoundField) {
+  for (const auto& [noise, slope] : {std::pair{2.0F, 0.0F}, {25.0F, 0.0F}, {0.0F, 0.2F}, {1.0F, 0.05F}}) {
+    const FloatImage image = phantoms::photograph(FloatImage::filled({560, 560, 1}, 0), {100, 0, 0, noise});
+    forEachVoxel({{}, image.size}, [&, gradient = slope](Index3 at) {
+      const bool inside = std::hypot(at.x - 280, at.y - 280) < 270;
+      image(at.x, at.y) = inside ? std::round(image(at.x, at.y) + gradient * at.x) : 0;
+    });
+    const JobResult result = segment(image);
+    EXPECT_LT(shareOf(result.vessels) / shareOf(result.field), 0.001) << noise;
+  }
+}
+
+TEST(Job, SensitivityOnlyAddsVessels) {
+  const FloatImage image = phantoms::photograph(retinaCover(), {150, -14, 0.8F, 4});
+  Job job;
+  JobOptions options;
+  double share = -1;
+  for (const double sensitivity : {0.0, 0.25, 0.5, 0.75, 1.0}) {
+    options.sensitivity = sensitivity;
+    const double next = shareOf(job.run(pixelsOf(image), {}, options, {}).vessels);
+    EXPECT_GT(next, share);
+    share = next;
+  }
+  EXPECT_EQ(job.stagesRun(), std::vector<std::string>({"segment", "tree"}));
+}
+
+TEST(Job, EachInstructionSetGivesNearlyTheSameMask) {
+  const FloatImage image = phantoms::photograph(retinaCover());
+  const Mask best = segment(image).vessels;
+  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    hwy::SetSupportedTargetsForTest(target);
+    EXPECT_GT(phantoms::dice(segment(image).vessels, best), 0.97) << hwy::TargetName(target);
+  }
+  hwy::SetSupportedTargetsForTest(0);
+}
+
+/// A forked tube, with a ball and a plate as bright as it is.
+TEST(Job, FindsTubesButNoBlobOrPlateInAnAnisotropicVolume) {
+  const Vec3 spacing{0.5F, 0.5F, 0.8F};
+  const FloatImage tubes = phantoms::coverage(
+      {100, 90, 50},
+      {phantoms::line({3, 10, 8}, {47, 14, 20}, 2.5F), phantoms::line({20, 11.5F, 12.6F}, {42, 30, 6}, 1.2F)},
+      spacing);
+  const FloatImage cover(tubes.size, spacing);
+  forEachVoxel({{}, cover.size}, [&](Index3 voxel) {
+    const Vec3 at = positionOf(voxel, spacing);
+    const bool ball = distance(at, {10, 32, 10}) < 4,
+               plate = distance(at, {25, 32, 30}) < 10 && std::abs(at.z - 30 + 0.3F * (at.x - 25)) < 0.9F;
+    cover(voxel.x, voxel.y, voxel.z) = ball || plate ? 1 : tubes(voxel.x, voxel.y, voxel.z);
+  });
+  for (const auto& [contrast, noise] : {std::pair{100.0F, 25.0F}, {-100.0F, 25.0F}, {100.0F, 1.0F}}) {
+    const JobResult result = segment(phantoms::photograph(cover, {0, contrast, 0.7F, noise}));
+    EXPECT_GT(phantoms::dice(result.vessels, phantoms::maskOf(tubes)), 0.9) << contrast << " " << noise;
+    EXPECT_EQ(result.tree.size(), 3U) << contrast << " " << noise;
+  }
+}
+
+TEST(Job, AnySizeGivesOneResultOnAnyThreadsOrAClearError) {
+  std::mt19937 random(5);
+  const auto upTo = [&](int most) { return 1 + static_cast<int>(random() % most); };
+  int ran = 0;
+  for (int trial = 0; trial < 40; ++trial) {
+    const Index3 size{upTo(90), upTo(70), trial % 3 == 0 ? upTo(14) : 1};
+    const Vec3 spacing =
+        isVolume(size) ? Vec3{0.1F * upTo(20), 0.1F * upTo(20), 0.1F * upTo(50)} : Vec3{1, 1, 1};
+    const FloatImage image = phantoms::photograph(phantoms::coverage(
+        size, {phantoms::line({}, positionOf({size.x, size.y, size.z - 1}, spacing), 2 * spacing.x)},
+        spacing));
+    JobOptions options;
+    options.method = isVolume(size) ? Method::Tubes : static_cast<Method>(upTo(3) - 1);
+    options.sensitivity = 0.1 * upTo(10);
+    options.maxRadius = trial % 4 == 0 ? std::pow(10.0, upTo(5) - 2) : 0;
+    if (std::min(size.x, size.y) < 8) {
+      EXPECT_THROW(segment(image, options), std::invalid_argument);
+      continue;
+    }
+    const JobResult alone = segment(image, options, 1);
+    ASSERT_EQ(alone.vessels.size, size);
+    EXPECT_EQ(phantoms::dice(alone.vessels, segment(image, options, 4).vessels), 1) << trial;
+    ++ran;
+  }
+  EXPECT_GT(ran, 25);
+}
+
+}  // namespace
+}  // namespace vesseltubes
