@@ -144,7 +144,10 @@ std::optional<std::string> OutputFolder::writerOf(const fs::path& file) const {
     }
     const std::string name = path.substr(folder.size(), path.rfind('.') - folder.size());
     const std::optional<Record> owner = record(name);
-    for (const OutputKind& written : owner ? outputKindsOf(owner->command) : std::vector<OutputKind>()) {
+    if (!owner) {
+      continue;
+    }
+    for (const OutputKind& written : outputKindsOf(owner->command)) {
       if (written.pathOf(name) == kind.pathOf(name)) {
         return owner->command;
       }

@@ -146,7 +146,8 @@ void drawDisc(Canvas& canvas, const Disc& disc) {
   // One pixel of outline for this many across the picture.
   constexpr int kPixelsPerThickness = 500;
   const Index3 size = canvas.size();
-  const float half = static_cast<float>(1 + std::max(size.x, size.y) / kPixelsPerThickness) / 2;
+  const int thickness = 1 + std::max(size.x, size.y) / kPixelsPerThickness;
+  const float half = static_cast<float>(thickness) / 2;
   const auto bound = [&](int axis, float side) {
     return static_cast<int>(std::clamp(disc.centre[axis] + side * (disc.radius + half + 1), 0.0F,
                                        static_cast<float>(size[axis])));

@@ -64,8 +64,8 @@ std::optional<std::string> formatOf(const std::string& path) {
   const Source source(vips_source_new_from_file(path.c_str()));
   const char* loader = source ? vips_foreign_find_load_source(source.get()) : nullptr;
   vips_error_clear();
-  for (const std::string format : {"Jpeg", "Png", "Tiff", "Nsgif", "Ppm", "Webp", "Jp2k"}) {
-    if (loader != nullptr && loader == "VipsForeignLoad" + format + "Source") {
+  for (const char* format : {"Jpeg", "Png", "Tiff", "Nsgif", "Ppm", "Webp", "Jp2k"}) {
+    if (loader != nullptr && loader == std::string("VipsForeignLoad") + format + "Source") {
       return format;
     }
   }

@@ -4,6 +4,6 @@ add_test(NAME VesselTubesCommandTests
 set_property(TEST VesselTubesCommandTests PROPERTY ENVIRONMENT
   VESSELTUBES_COMMAND=$<TARGET_FILE:vesseltubes> "VESSELTUBES_SANITIZED=$<BOOL:${VESSELTUBES_SANITIZE}>")
 
-add_executable(VesselTubesTreTests tre_in_itk_test.cxx)
-target_link_libraries(VesselTubesTreTests PRIVATE VesselTubesIO ${sceneLibraries} ${gtest})
-add_test(NAME VesselTubesTreTests COMMAND VesselTubesTreTests)
+add_executable(VesselTubesAppTests tre_in_itk_test.cxx workers_test.cxx ${PROJECT_SOURCE_DIR}/apps/cli/workers.cxx)
+target_link_libraries(VesselTubesAppTests PRIVATE VesselTubesIO ${sceneLibraries} ${gtest})
+add_test(NAME VesselTubesAppTests COMMAND VesselTubesAppTests)
