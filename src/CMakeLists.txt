@@ -1,6 +1,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cxx)
 # Static in every kind of build: the core's plain C++ interface has no export macros.
-if(itk-module STREQUAL "VesselTubes")
+if(ITK_SOURCE_DIR OR VESSELTUBES_ADD_TO_ITK)
   itk_module_add_library(VesselTubes ${sources})
 else()
   add_library(VesselTubes STATIC ${sources})

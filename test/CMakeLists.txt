@@ -1,4 +1,4 @@
-if(itk-module STREQUAL "VesselTubes")
+if(ITK_SOURCE_DIR OR VESSELTUBES_ADD_TO_ITK)
   # As a module of an ITK build tree, which has its own GoogleTest.
   itk_module_test()
   set(gtest GTest::GTest GTest::Main)
