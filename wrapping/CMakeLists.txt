@@ -3,6 +3,13 @@ if(NOT ITK_WRAP_unsigned_char OR NOT ITK_WRAP_float)
   message(FATAL_ERROR "Wrapping VesselTubes needs ITK_WRAP_unsigned_char and ITK_WRAP_float")
 endif()
 
+# ITK 5.2 has CastXML read every header as C++11. A CastXML of that age lacks GCC's sized deallocation.
+if(ITK_VERSION_MAJOR EQUAL 5 AND ITK_VERSION_MINOR LESS 4 AND NOT MSVC)
+  foreach(kind STANDARD EXTENSION)
+    set(CMAKE_CXX11_${kind}_COMPILE_OPTION "${CMAKE_CXX17_${kind}_COMPILE_OPTION} -fno-sized-deallocation")
+  endforeach()
+endif()
+
 # Image types by ITK's codes, less the dimension.
 list(TRANSFORM WRAP_ITK_SCALAR PREPEND I OUTPUT_VARIABLE greyImages)
 set(anyImages ${WRAP_ITK_SCALAR} ${WRAP_ITK_RGB} ${WRAP_ITK_RGBA})
