@@ -112,7 +112,7 @@ Retina retina(std::uint32_t seed, vesseltubes::Index3 size) {
 Floats<3>::Pointer volume() {
   const vesseltubes::Vec3 spacing{0.8F, 0.9F, 1.5F};
   const auto cover =
-      phantoms::coverage({50, 40, 24}, {phantoms::line(kAxisStart, kAxisEnd, kAxisRadius)}, spacing);
+      phantoms::coverage({160, 40, 24}, {phantoms::line(kAxisStart, kAxisEnd, kAxisRadius)}, spacing);
   auto photograph = phantoms::photograph(cover);
   photograph.spacing = spacing;
   return imageOf<Floats<3>>(photograph);

@@ -100,7 +100,7 @@ struct Retina {
 Retina retina(std::uint32_t seed = 1, vesseltubes::Index3 size = {168, 150, 1});
 
 /// One straight dark vessel in a volume with unequal spacing.
-inline constexpr vesseltubes::Vec3 kAxisStart{0, 14, 15}, kAxisEnd{40, 22, 21};
+inline constexpr vesseltubes::Vec3 kAxisStart{0, 14, 15}, kAxisEnd{128, 22, 21};
 inline constexpr float kAxisRadius = 3;
 Floats<3>::Pointer volume();
 

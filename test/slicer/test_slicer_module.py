@@ -30,9 +30,9 @@ def module(tmp_path):
 
 
 def angiogram():
-    """A bright tube, 24 mm long, along the i axis."""
+    """A bright tube, 80 mm long, along the i axis."""
     spacing = (0.5, 0.5, 0.8)
-    k, j, _ = np.indices((24, 40, 48))
+    k, j, _ = np.indices((24, 40, 160))
     from_axis = np.hypot((j - 18) * spacing[1], (k - 11) * spacing[2])
     voxels = 400 * np.clip(0.5 + (TUBE_RADIUS_MM - from_axis) / 0.7, 0, 1)
     noise = np.random.default_rng(1).normal(100, 4, voxels.shape)
@@ -92,8 +92,7 @@ def test_a_volume_gives_the_mask_of_the_command(module, tmp_path):
     assert np.array_equal(labels_of(module), mask_from_command(module.file("inputVolume"), tmp_path / "out"))
     longest = max(rows_of(module, "segmentTable"), key=lambda row: float(row["length"]))
     assert longest["unit"] == "mm"
-    # In voxels it would be nearly twice this.
-    assert float(longest["width"]) == pytest.approx(2 * TUBE_RADIUS_MM, rel=0.3)
+    assert float(longest["width"]) == pytest.approx(2 * TUBE_RADIUS_MM, rel=0.2)
 
 
 def test_every_choice_in_the_description_is_accepted(module):
