@@ -60,8 +60,10 @@ TEST_P(Drawn, CurvesKeepTheirLengthAndArcOverChordAtAnyRotation) {
     }
   }
   std::cout << "length error in %: " << lengths << "\narc over chord error in %: " << ratios << '\n';
-  EXPECT_LT(lengths.worst, 1);
-  EXPECT_LT(ratios.worst, 1);
+  // In a photograph, a line's end can be some pixels off, so only the mean error is held to 1%.
+  const bool isMask = GetParam() == Route::Mask;
+  EXPECT_LT(isMask ? lengths.worst : lengths.mean(), 1);
+  EXPECT_LT(isMask ? ratios.worst : ratios.mean(), 1);
 }
 
 TEST_P(Drawn, WidthsFrom3To20PixelsAreRight) {
@@ -74,7 +76,7 @@ TEST_P(Drawn, WidthsFrom3To20PixelsAreRight) {
     }
   }
   std::cout << "width error in pixels: " << widths << '\n';
-  EXPECT_LT(widths.worst, 0.2);
+  EXPECT_LT(widths.worst, GetParam() == Route::Mask ? 0.2 : 0.5);
 }
 
 TEST_P(Drawn, BranchingsAreToldFromCrossings) {
@@ -92,7 +94,7 @@ TEST_P(Drawn, BranchingsAreToldFromCrossings) {
 }
 
 INSTANTIATE_TEST_SUITE_P(Mask, Drawn, testing::Values(Route::Mask));
-INSTANTIATE_TEST_SUITE_P(DISABLED_Photograph, Drawn, testing::Values(Route::Photograph));
+INSTANTIATE_TEST_SUITE_P(Photograph, Drawn, testing::Values(Route::Photograph));
 
 }  // namespace
 }  // namespace vesseltubes
