@@ -5,6 +5,7 @@ root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 plain=$(mktemp -d)
 trap 'rm -rf "$plain"' EXIT
 
-CMAKE_CXX_COMPILER_LAUNCHER=ccache python -m pip wheel --verbose --no-build-isolation --no-deps --no-index \
-  --wheel-dir "$plain" "$root" >&2
+# ccache has the objects of build/ only under the compiler's name there; scikit-build-core would call it g++.
+export CXX=${CXX:-c++} CMAKE_CXX_COMPILER_LAUNCHER=ccache
+python -m pip wheel --verbose --no-build-isolation --no-deps --no-index --wheel-dir "$plain" "$root" >&2
 python "$root/tools/bundle_wheel.py" "$plain"/*.whl "$CONDA_PREFIX" "$root/dist"

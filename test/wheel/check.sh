@@ -17,7 +17,7 @@ use_package() {
 
 if [[ ${1:-} == --from-git ]]; then
   python -m venv --system-site-packages --without-pip "$user"
-  TMPDIR=$scratch CCACHE_BASEDIR=$scratch CMAKE_CXX_COMPILER_LAUNCHER=ccache \
+  TMPDIR=$scratch CCACHE_BASEDIR=$scratch CXX=${CXX:-c++} CMAKE_CXX_COMPILER_LAUNCHER=ccache \
     "$user/bin/python" -m pip install --no-build-isolation --no-index --no-deps "git+file://$root"
   use_package
 else
