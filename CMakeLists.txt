@@ -13,6 +13,8 @@ if(NOT CMAKE_CXX_STANDARD OR CMAKE_CXX_STANDARD LESS 17)
 endif()
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+# Else the flag depends on which parts are built, and ccache cannot share objects with the wheel's build.
+set(THREADS_PREFER_PTHREAD_FLAG ON)
 if(VESSELTUBES_SANITIZE)
   string(REPLACE ";" "," sanitizers "${VESSELTUBES_SANITIZE}")
   add_compile_options(-fsanitize=${sanitizers} -fno-sanitize-recover=all -fno-omit-frame-pointer)

@@ -8,11 +8,6 @@ def dice(a, b):
     return 2 * np.sum(a & b) / (a.sum() + b.sum())
 
 
-def follows(mask, truth):
-    """Whether a mask lies the right way round on its vessels. How well it fits is for the core's tests."""
-    return mask[truth].mean() > 0.7 and mask[~truth].mean() < 0.3
-
-
 def _coverage(distance, radius):
     return 1 / (1 + np.exp(np.clip((distance - radius) / 0.45, -30, 30)))
 
@@ -33,7 +28,7 @@ def retina(seed=0):
 
 def angiogram(spacing=(1.0, 1.0, 1.0)):
     """Two bright tubes in a volume with the axes (z, y, x), and its vessels. The spacing is (x, y, z)."""
-    z, y, x = (axis * step for axis, step in zip(np.mgrid[:40, :48, :56], spacing[::-1], strict=True))
+    z, y, x = (axis * step for axis, step in zip(np.mgrid[:48, :88, :96], spacing[::-1], strict=True))
     along_x = _coverage(np.hypot(y - 0.3 * y.max(), z - 0.35 * z.max()), 3.5 * spacing[0])
     along_y = _coverage(np.hypot(x - 0.6 * x.max(), z - 0.75 * z.max()), 3.0 * spacing[0])
     cover = np.maximum(along_x, along_y)

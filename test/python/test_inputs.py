@@ -63,7 +63,7 @@ def test_one_slice_is_a_photograph(pixels):
 def test_a_volume_gives_the_same_as_an_array_and_as_an_image():
     voxels, truth = phantoms.angiogram()
     found = vt.segment(voxels)
-    assert phantoms.follows(found.mask, truth)
+    assert phantoms.dice(found.mask, truth) > 0.8
     assert found.summary["polarity"] == "bright"
     assert np.array_equal(sitk.GetArrayFromImage(vt.segment(sitk.GetImageFromArray(voxels)).mask), found.mask)
 
@@ -74,7 +74,7 @@ def test_an_array_takes_its_voxel_size_in_the_order_of_an_image():
     image = sitk.GetImageFromArray(voxels)
     image.SetSpacing(spacing)
     from_image, from_array = vt.segment(image), vt.segment(voxels, spacing=spacing)
-    assert phantoms.follows(from_array.mask, truth)
+    assert phantoms.dice(from_array.mask, truth) > 0.75
     assert np.array_equal(sitk.GetArrayFromImage(from_image.mask), from_array.mask)
     assert from_image.summary == from_array.summary and from_image.summary["unit"] == "mm"
 

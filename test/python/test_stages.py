@@ -46,7 +46,7 @@ def test_the_stages_take_a_volume():
     detection, segmentation = vt.enhance(voxels, preset="tubes", bright_vessels=True)
     _, network = vt.fit_tubes(detection, preset="tubes")
     mask, tubes = vt.segment_around_tubes(segmentation, network, preset="tubes")
-    assert phantoms.follows(mask, truth)
+    assert phantoms.dice(mask, truth) > 0.7
     assert tubes[0].points.shape[1] == 3
 
 
