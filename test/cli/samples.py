@@ -34,12 +34,12 @@ def save(path, pixels=None, **options):
 
 
 def volume(spacing):
-    """A bright slanted tube of radius 2 in a box of 32 x 28 x 36: its voxels, as z, y, x, and its mask."""
+    """A bright slanted tube of radius 2 in a box of 96 x 28 x 36: its voxels, as z, y, x, and its mask."""
     z, y, x = np.meshgrid(
-        *(np.arange(0, side, step) for side, step in zip((36, 28, 32), spacing[::-1], strict=True)),
+        *(np.arange(0, side, step) for side, step in zip((36, 28, 96), spacing[::-1], strict=True)),
         indexing="ij",
     )
-    tube = np.hypot(x - 10 - z / 4, y - 12) < 2
+    tube = np.hypot(z - 10 - x / 8, y - 12) < 2
     noise = np.random.default_rng(2).normal(0, 8, tube.shape)
     return (100 + 300 * gaussian_filter(tube.astype(float), 0.7) + noise).astype(np.int16), tube
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import SimpleITK as sitk
 import tifffile
-from command import mask_at, run, summary
+from command import dice, mask_at, run, summary
 from PIL import Image
 from samples import photograph, save_dicom, volume
 
@@ -32,7 +32,7 @@ def test_every_format_gives_the_same_mask_and_geometry(inputs, out):
 
     rows = summary(out)
     assert list(rows) == ["a.nii.gz", "b.nrrd", "c.mha", "d"]
-    assert mask_at(out / "masks/a.nrrd")[TUBE].mean() > 0.7
+    assert dice(mask_at(out / "masks/a.nrrd"), TUBE) > 0.7
     for name, row in zip("abcd", rows.values(), strict=True):
         assert sitk.ReadImage(out / f"masks/{name}.nrrd").IsSameImageGeometryAs(image)
         assert np.array_equal(mask_at(out / f"masks/{name}.nrrd"), mask_at(out / "masks/a.nrrd"))
@@ -46,10 +46,10 @@ def test_projections_keep_true_proportions_and_each_shows_the_tube(inputs, out):
     run("measure", inputs, "-o", out)
     assert float(summary(out)["a.nrrd"]["mean_width"]) == pytest.approx(4, rel=0.15)
     overlay = np.asarray(Image.open(out / "overlays/a.jpg")).astype(int)
-    assert overlay.shape[1] / overlay.shape[0] == pytest.approx((32 + 36) / (28 + 36), rel=0.02)
+    assert overlay.shape[1] / overlay.shape[0] == pytest.approx((96 + 36) / (28 + 36), rel=0.02)
     marked = overlay[..., 2] - overlay[..., 0] > 80
-    zoom = overlay.shape[1] / (32 + 36)
-    for x, y in ((14.5, 12), (14.5, 28 + 18), (32 + 18, 12)):
+    zoom = overlay.shape[1] / (96 + 36)
+    for x, y in ((48, 12), (48, 28 + 2 + 16), (96 + 2 + 16, 12)):
         assert marked[round(y * zoom), round(x * zoom)]
     assert marked.mean() < 0.2
 
@@ -59,18 +59,21 @@ def test_tiff_stack_is_a_volume_in_voxels(inputs, out):
     tifffile.imwrite(inputs / "stack.tif", voxels)
     run("segment", inputs, "-o", out)
     assert summary(out)["stack.tif"]["unit"] == "px"
-    assert mask_at(out / "masks/stack.nrrd")[tube].mean() > 0.7
+    assert dice(mask_at(out / "masks/stack.nrrd"), tube) > 0.7
 
 
 def test_cut_tiff_stack_is_refused(inputs, out):
     with tifffile.TiffWriter(inputs / "stack.tif") as stack:
         for page in VOXELS:
             stack.write(page)
-    (inputs / "stack.tif").write_bytes((inputs / "stack.tif").read_bytes()[:100_000])
     tifffile.imwrite(inputs / "packed.tif", VOXELS, imagej=True)
-    (inputs / "packed.tif").write_bytes((inputs / "packed.tif").read_bytes()[:100_000])
+    # libtiff puts each page's header after its pixels.
+    first, *rest = (Image.fromarray(page.astype(np.uint16)) for page in VOXELS)
+    first.save(inputs / "lzw.tif", save_all=True, append_images=rest, compression="tiff_lzw")
+    for path in inputs.iterdir():
+        path.write_bytes(path.read_bytes()[: path.stat().st_size * 7 // 10])
     run("segment", inputs, "-o", out, status=1)
-    assert ["cut short" in row["message"] for row in summary(out).values()] == [True, True]
+    assert ["cut short" in row["message"] for row in summary(out).values()] == [True] * 3
 
 
 def test_folder_that_is_a_series_names_its_outputs(inputs, out):
