@@ -159,7 +159,8 @@ JobResult Job::run(const Pixels& image, MaskView givenField, const JobOptions& o
 
   const Plan plan = planJob(image, survey, options);
   const StageOptions& stages = plan.stages;
-  const ParameterValues layout{{"method", detail::asNumber(options.method)}, {"voxelSize", plan.voxelSize}};
+  const ParameterValues layout{
+      {"method", detail::asNumber(options.method)}, {"voxelSize", plan.voxelSize}, {"blank", plan.isBlank}};
   const TubeSegmentation* segmented = nullptr;
   if (options.method == Method::Difference) {
     segmented = &kept.get("difference", kept.segmented, layout + parametersOf(stages, {"difference."}), [&] {
@@ -171,7 +172,9 @@ JobResult Job::run(const Pixels& image, MaskView givenField, const JobOptions& o
         layout + parametersOf(stages, {"colour.", options.method == Method::Tubes ? "contrast." : "clahe."}),
         [&] { return enhance(image, field, plan, options.method, execution.part(0.08F, 0.2F)); });
     const VesselTree& network = kept.get("tubes", kept.network, parametersOf(stages, {"tubes."}), [&] {
-      return fitTubeNetwork(enhanced.detection, enhanced.field, stages.tubes, execution.part(0.2F, 0.75F));
+      return plan.isBlank ? VesselTree()
+                          : fitTubeNetwork(enhanced.detection, enhanced.field, stages.tubes,
+                                           execution.part(0.2F, 0.75F));
     });
     segmented = &kept.get("segment", kept.segmented, parametersOf(stages, {"segment."}), [&] {
       return segmentAroundTubes(enhanced.segmentation, network, field, stages.segment,
@@ -182,8 +185,9 @@ JobResult Job::run(const Pixels& image, MaskView givenField, const JobOptions& o
   JobResult result{segmented->mask, field, {}, {}};
   result.vessels.spacing = image.spacing;
   result.summary.parameters = kept.history;
-  result.summary.parameters.erase("method");
-  result.summary.parameters.erase("voxelSize");
+  for (const auto& entry : layout) {
+    result.summary.parameters.erase(entry.first);
+  }
   const Disc disc = options.disc.value_or(Disc{});
   const Traced& traced = kept.get("tree", kept.traced,
                                   {{"disc.x", disc.centre.x},
@@ -200,7 +204,7 @@ JobResult Job::run(const Pixels& image, MaskView givenField, const JobOptions& o
   result.summary.polarity = plan.polarity;
   result.summary.scale = plan.scale;
   if (std::find(result.vessels.begin(), result.vessels.end(), 1) == result.vessels.end()) {
-    const bool blank = survey.probe.darkRadius == 0 && survey.probe.brightRadius == 0;
+    const bool blank = plan.isBlank || survey.probe.light == 0;
     result.summary.message =
         blank ? "no vessels: the image is blank" : "no vessels: nothing tube-like stands out from the noise";
   }

@@ -1,5 +1,6 @@
 #include "plan.h"
 
+#include "enhance/choroid.h"
 #include "numerics/grid.h"
 #include "numerics/resample.h"
 
@@ -12,6 +13,8 @@ constexpr float kReferenceRadius = 2.4F;
 /// that of the vessels' widths. Every method's ends within this factor of the latter.
 constexpr float kWidthShare = 0.6F;
 constexpr float kScaleTolerance = 1.7F;
+/// The widths count fully where lines of one sign lead by this much; in noise neither does.
+constexpr float kClearPolarity = 0.4F;
 /// Large photographs show thinner vessels than small ones, so the default method reduces them by only this
 /// power of their scale, and finds walls in an image this many times finer still.
 constexpr float kReductionPower = 0.82F;
@@ -20,23 +23,31 @@ constexpr float kDetail = 2;
 constexpr float kLeastResampling = 0.12F;
 /// Small photographs are enlarged by at most this factor, and to at most this many pixels.
 constexpr float kMostEnlargement = 2, kMostEnlargedPixels = 1.5e6F;
+/// Contrast below this share of the brightness is rounding.
+constexpr float kFloatRounding = 1e-4F;
+/// A crop often lacks the widest vessels, so its scale is taken this much larger than its widths say.
+constexpr float kCropAllowance = 1.1F;
 /// Without a round field, scales from 1 to this are considered.
 constexpr float kGreatestScale = 10;
 /// A colour photograph has dark vessels unless its lines are clearly bright: lesions and reflections are
 /// bright too.
-constexpr float kBrightInColour = 0.6F, kBrightInGrey = 0.1F, kBrightInVolume = -0.2F;
+constexpr float kBrightInColour = 0.9F, kBrightInGrey = 0.1F, kBrightInVolume = -0.2F;
 
 float scaleOf(const Survey& survey, Polarity polarity, Method method) {
   const float fromWidths =
       (polarity == Polarity::Bright ? survey.probe.brightRadius : survey.probe.darkRadius) / kReferenceRadius;
   if (survey.fieldDiameter <= 0) {
-    return std::clamp(fromWidths, 1.0F, kGreatestScale);
+    return std::clamp(kCropAllowance * fromWidths, 1.0F, kGreatestScale);
   }
   const float fromField = survey.fieldDiameter / kReferenceDiameter;
-  return fromWidths > 0 ? std::clamp(fromField * std::pow(fromWidths / fromField,
-                                                          method == Method::Tubes ? kWidthShare : 0),
-                                     fromWidths / kScaleTolerance, fromWidths * kScaleTolerance)
-                        : fromField;
+  if (fromWidths <= 0) {
+    return fromField;
+  }
+  const float scale =
+      std::clamp(fromField * std::pow(fromWidths / fromField, method == Method::Tubes ? kWidthShare : 0),
+                 fromWidths / kScaleTolerance, fromWidths * kScaleTolerance);
+  const float trust = std::min(1.0F, std::abs(survey.probe.brightness) / kClearPolarity);
+  return fromField * std::pow(scale / fromField, trust);
 }
 
 float voxelSizeForPhotograph(float scale, Index3 imageSize, Method method) {
@@ -70,6 +81,7 @@ void applyChoices(const JobOptions& options, Plan& plan) {
 Survey surveyImage(const Pixels& image, MaskView field, const Execution& execution) {
   Survey survey;
   survey.fieldDiameter = roundFieldDiameter(field);
+  survey.isReddish = isReddish(image);
   const float voxel = meanSpacing(image.size, image.spacing);
   const float fromField = survey.fieldDiameter / kReferenceDiameter;
   // A volume needs only its polarity, which its wider tubes show.
@@ -84,7 +96,7 @@ Plan planJob(const Pixels& image, const Survey& survey, const JobOptions& option
   const bool inVolume = isVolume(image.size);
   Plan plan;
   plan.stages = presetOf(options.method, inVolume);
-  const float brightFrom = inVolume ? kBrightInVolume : image.channels >= 3 ? kBrightInColour : kBrightInGrey;
+  const float brightFrom = inVolume ? kBrightInVolume : survey.isReddish ? kBrightInColour : kBrightInGrey;
   plan.polarity = options.polarity != Polarity::Auto     ? options.polarity
                   : survey.probe.brightness > brightFrom ? Polarity::Bright
                                                          : Polarity::Dark;
@@ -103,9 +115,15 @@ Plan planJob(const Pixels& image, const Survey& survey, const JobOptions& option
     plan.detailSize = sizeForVoxels(image.size, image.spacing, detail);
   }
   plan.workingSize = sizeForVoxels(image.size, image.spacing, plan.voxelSize);
+  if (!inVolume) {
+    const float greyStep = image.type == SampleType::Float32 || image.type == SampleType::Float64 ? 0 : 1;
+    plan.stages.contrast.greyStep = greyStep;
+    plan.isBlank = options.maxRadius == 0 &&
+                   survey.probe.strongest < std::max(greyStep, kFloatRounding * survey.probe.light) &&
+                   survey.probe.light > 0;
+  }
   applyChoices(options, plan);
-  if (options.method == Method::Tubes && image.channels >= 3 && plan.polarity == Polarity::Dark &&
-      !inVolume) {
+  if (options.method == Method::Tubes && survey.isReddish && plan.polarity == Polarity::Dark && !inVolume) {
     plan.redShare = static_cast<float>(plan.stages.colour.redShare);
   }
   return plan;

@@ -12,6 +12,8 @@ inline constexpr float kReferenceDiameter = 650;
 struct Survey {
   /// Of the round field, in pixels; 0 without one.
   float fieldDiameter = 0;
+  /// Whether red is clearly brighter than green, as in a colour photograph of a retina.
+  bool isReddish = false;
   VesselProbe probe;
 };
 
@@ -27,6 +29,8 @@ struct Plan {
   Index3 workingSize, detailSize;
   /// `ColourOptions::redShare` where it applies, else 0.
   float redShare = 0;
+  /// The photograph has no line that is more than rounding.
+  bool isBlank = false;
   StageOptions stages;
 };
 

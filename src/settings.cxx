@@ -10,6 +10,7 @@ void improveForPhotographs(StageOptions& stages) {
   tubes.minRadius = 1;
   tubes.maxRadius = 7;
   tubes.outerBand = 4.4;
+  tubes.edgeClearance = 5;
   tubes.ridgeAcross = 0.886;
   tubes.ridgeAlong = 5.46;
   tubes.wideRidgeAlong = 3.01;
@@ -36,6 +37,7 @@ void improveForPhotographs(StageOptions& stages) {
   segment.endCost = 5.5;
   segment.groupCost = 25;
   segment.contrastCap = 1.8;
+  segment.blurNarrowing = 2.2;
 }
 
 /// Leaves out what only fits a retina. Blobs and plates take the place of lesions: steps to all sides count
@@ -51,6 +53,7 @@ void adaptToVolumes(StageOptions& stages) {
   TubeNetworkOptions& tubes = stages.tubes;
   tubes.maxRadius = 12;
   tubes.outerBand = 2.8;
+  tubes.edgeClearance = 0;
   tubes.ridgeAlong = tubes.wideRidgeAlong = 2;
   tubes.noiseFloor = 0.008;
   tubes.wideNoiseFloor = 0.012;
@@ -58,17 +61,17 @@ void adaptToVolumes(StageOptions& stages) {
   tubes.ridgeWeight = 0.27;
   tubes.stepWeight = 0.6;
   tubes.depthWeight = 0;
-  tubes.weakerHalfLimit = 0.8;
+  tubes.weakerHalfLimit = 1.1;
   tubes.widthGain = 0.8;
   tubes.sweeps = 12;
   tubes.birthsPerSite = 2;
   tubes.movesPerTube = 12;
 
   TubeSegmentationOptions& segment = stages.segment;
-  segment.endCost = 2.5;
-  segment.groupCost = 17;
+  segment.endCost = 4;
+  segment.groupCost = 15;
   segment.stoutness = 0.4;
-  segment.contrastCap = 1.5;
+  segment.contrastCap = 2.5;
   segment.localBase = 0.17;
   segment.peakReach = 0.7;
   segment.radiusReach = 8;

@@ -43,19 +43,34 @@ def grow_tree(side: int, random: np.random.Generator) -> tuple[Floats, Floats]:
     while tips:
         start, direction, turn, radius = tips.pop(0)
         for _ in range(20):
-            branch = grow_branch(start, unit(direction + turn * unit(np.cross(direction, random.normal(size=3)))), radius, random)
+            branch = grow_branch(
+                start,
+                unit(direction + turn * unit(np.cross(direction, random.normal(size=3)))),
+                radius,
+                random,
+            )
             gaps = np.linalg.norm(branch[-len(branch) // 3 :, None] - points, axis=2) - radii - radius
             if min(branch.min(), side - 1 - branch.max()) >= radius and (gaps > 1).all():
                 points, radii = np.vstack([points, branch]), np.append(radii, [radius] * len(branch))
                 for next_turn, share in ((0.5, 0.75), (1.2, 0.5)) if radius > LEAST_RADIUS else ():
-                    tips.append((branch[-1], unit(branch[-1] - branch[-2]), next_turn, max(LEAST_RADIUS, share * radius)))
+                    tips.append(
+                        (
+                            branch[-1],
+                            unit(branch[-1] - branch[-2]),
+                            next_turn,
+                            max(LEAST_RADIUS, share * radius),
+                        )
+                    )
                 break
     return points, radii
 
 
 def draw_ball(cover: Floats, centre: Floats, radius: float, normal: Floats | None = None) -> None:
     """Draws a ball, or the plate 3 voxels thick that is cut from it across `normal`."""
-    box = tuple(slice(max(0, int(c - radius - 1)), min(n, int(c + radius + 3))) for c, n in zip(centre, cover.shape, strict=True))
+    box = tuple(
+        slice(max(0, int(c - radius - 1)), min(n, int(c + radius + 3)))
+        for c, n in zip(centre, cover.shape, strict=True)
+    )
     z, y, x = (axis - c for axis, c in zip(np.ogrid[box], centre, strict=True))
     inside = radius - np.sqrt(z * z + y * y + x * x)
     if normal is not None:

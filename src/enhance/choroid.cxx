@@ -7,6 +7,26 @@
 
 namespace vesseltubes {
 
+bool isReddish(const Pixels& image) {
+  constexpr int kRows = 16;
+  constexpr double kLeastExcess = 0.05;
+  if (image.channels < 3) {
+    return false;
+  }
+  std::vector<float> row(image.size.x);
+  const auto sumOf = [&](int channel) {
+    double sum = 0;
+    for (int k = 0; k < kRows; ++k) {
+      readRow(image, channel, {0, static_cast<int>((k + 0.5) * image.size.y / kRows), image.size.z / 2},
+              image.size.x, row.data());
+      sum = std::accumulate(row.begin(), row.end(), sum);
+    }
+    return sum;
+  };
+  const double green = sumOf(1);
+  return sumOf(0) - green > kLeastExcess * std::abs(green);
+}
+
 FloatImage greenOverRed(const Pixels& colour, Index3 size, Index3 redSize, float share,
                         const Execution& execution) {
   // Added to red, as a share of green's mean, so that noise in a dark or unused red channel does no harm.

@@ -5,6 +5,9 @@
 
 namespace vesseltubes {
 
+/// Whether red is clearly brighter than green. It is not in a grey image saved as colour, or a red-free one.
+bool isReddish(const Pixels& image);
+
 /// The green channel at this size, over the red one to the power `share`. Red light reaches the choroid and
 /// shows little of the retina's vessels, so this weakens the choroid's vessels, pigment and bright lesions.
 /// Red is noisy, and is first reduced to `redSize`.

@@ -20,6 +20,8 @@ constexpr float kSparseContrast = 0.5F;
 constexpr float kSparseShare = 0.06F;
 /// And at least this many times the noise, so that an image of pure noise has only faint structure.
 constexpr float kLeastOverNoise = 6.0F;
+/// And at least this many steps of the grey values.
+constexpr float kLeastSteps = 4.5F;
 /// However dark a place, it counts as lit with at least this share of the image's brightness.
 constexpr float kLeastLight = 0.1F;
 
@@ -200,8 +202,10 @@ class LocalContrastEnhancer final : public Enhancer {
     const float strong =
         std::max({kLeastStrongContrast, kLeastOverNoise * noise, quantileOf(depths, 1 - options_.strongShare),
                   kSparseContrast * quantileOf(depths, 1 - kSparseShare * options_.strongShare)});
+    const float most = options_.greyStep > 0 ? 1 / (kLeastSteps * static_cast<float>(options_.greyStep))
+                                             : std::numeric_limits<float>::max();
     for (float& gain : gain_) {
-      gain /= strong;
+      gain = std::clamp(gain / strong, -most, most);
     }
   }
 

@@ -14,6 +14,8 @@ namespace {
 constexpr int kSideSteps = 2, kAlongSteps = 2, kBorder = 2;
 /// About this many voxels of a level are looked at.
 constexpr std::int64_t kProbedVoxels = 150000;
+/// In a level smaller than this, a line is too short to be told from the gap between two lesions.
+constexpr int kLeastSide = 72;
 /// A level responds most to lines of this radius, in its voxels.
 constexpr float kLineRadius = 1.2F;
 
@@ -69,6 +71,20 @@ void lineContrasts(const float* row, int count, const std::vector<LineStencil>& 
   }
 }
 
+/// Clears the contrasts of a row near the mask's edge, whose blur would pass for a line.
+void keepAwayFromEdge(MaskView inside, int y, int z, std::vector<float>& contrasts) {
+  constexpr int kClearance = 4;
+  const std::uint8_t* above = inside.row(std::max(0, y - kClearance), z);
+  const std::uint8_t* below = inside.row(std::min(inside.size.y - 1, y + kClearance), z);
+  float* values = contrasts.data();
+  for (const int shift : {kBorder - kClearance, kBorder + kClearance}) {
+    const int end = std::min(static_cast<int>(contrasts.size()), inside.size.x - shift);
+    for (int x = std::max(0, -shift); x < end; ++x) {
+      values[x] *= static_cast<float>(above[x + shift] & below[x + shift]);
+    }
+  }
+}
+
 double sumOfCubes(const std::vector<float>& values) {
   // Several sums, so that the additions need not wait for each other.
   constexpr std::size_t kSums = 8;
@@ -84,6 +100,7 @@ double sumOfCubes(const std::vector<float>& values) {
 
 struct LineMass {
   double dark = 0, bright = 0;
+  float strongest = 0;
 };
 
 /// The sum of the cubed contrasts, times length: strong lines count, and noise counts alike for both signs.
@@ -94,29 +111,29 @@ LineMass lineMassOf(FloatView level, MaskView mask, const Execution& execution) 
   const std::int64_t stride = 1 + voxelCount(inner) / kProbedVoxels;
   std::vector<LineMass> rows((std::int64_t{inner.y} * inner.z + stride - 1) / stride);
   const Mask inside = resampleMask(mask, level.size, execution);
-  parallelBlocks(
-      execution, static_cast<std::int64_t>(rows.size()), 32, [&](std::int64_t begin, std::int64_t end) {
-        std::vector<float> dark, bright;
-        for (std::int64_t i = begin; i < end; ++i) {
-          const int y = kBorder + static_cast<int>(i * stride % inner.y),
-                    z = depth + static_cast<int>(i * stride / inner.y);
-          dark.assign(inner.x, 0);
-          bright.assign(inner.x, 0);
-          lineContrasts(level.row(y, z) + kBorder, inner.x, stencils, dark.data(), bright.data());
-          for (int x = 0; !inside.empty() && x < inner.x; ++x) {
-            const float weight = inside(x, y, z) & inside(x + 2 * kBorder, y, z) &
-                                 inside(x + kBorder, y - kBorder, z) & inside(x + kBorder, y + kBorder, z);
-            dark[x] *= weight;
-            bright[x] *= weight;
-          }
-          rows[i] = {sumOfCubes(dark), sumOfCubes(bright)};
-        }
-      });
+  parallelBlocks(execution, static_cast<std::int64_t>(rows.size()), 32,
+                 [&](std::int64_t begin, std::int64_t end) {
+                   std::vector<float> dark, bright;
+                   for (std::int64_t i = begin; i < end; ++i) {
+                     const int y = kBorder + static_cast<int>(i * stride % inner.y),
+                               z = depth + static_cast<int>(i * stride / inner.y);
+                     dark.assign(inner.x, 0);
+                     bright.assign(inner.x, 0);
+                     lineContrasts(level.row(y, z) + kBorder, inner.x, stencils, dark.data(), bright.data());
+                     if (!inside.empty()) {
+                       keepAwayFromEdge(inside, y, z, dark);
+                       keepAwayFromEdge(inside, y, z, bright);
+                     }
+                     rows[i] = {sumOfCubes(dark), sumOfCubes(bright)};
+                   }
+                 });
   LineMass total;
   const double length = static_cast<double>(stride) * meanSpacing(level.size, level.spacing);
   for (const LineMass& row : rows) {
     total.dark += row.dark * length;
     total.bright += row.bright * length;
+    total.strongest =
+        std::max(total.strongest, static_cast<float>(std::cbrt(std::max(row.dark, row.bright))));
   }
   return total;
 }
@@ -148,15 +165,21 @@ VesselProbe probeVessels(FloatView grey, MaskView mask, float greatestRadius, co
     const LineMass mass = lineMassOf(level, mask, execution);
     darkLeads.push_back(mass.dark - mass.bright);
     brightLeads.push_back(mass.bright - mass.dark);
-    total = {total.dark + mass.dark, total.bright + mass.bright};
-    if (radii.back() > greatestRadius) {
+    total = {total.dark + mass.dark, total.bright + mass.bright, std::max(total.strongest, mass.strongest)};
+    if (radii.back() > greatestRadius ||
+        (radii.size() > 2 && std::max(level.size.x, level.size.y) < kLeastSide)) {
       break;
     }
     level = resample(pixelsOf(level), sizeForVoxels(level.size, {1, 1, 1}, std::sqrt(2.0F)), execution, 0.4F);
   }
   const double both = total.dark + total.bright;
+  const double light =
+      radii.empty() ? 0 : std::accumulate(level.begin(), level.end(), 0.0, [](double sum, float value) {
+        return sum + std::abs(value);
+      });
   return {both > 0 ? static_cast<float>((total.bright - total.dark) / both) : 0,
-          typicalRadius(radii, darkLeads), typicalRadius(radii, brightLeads)};
+          typicalRadius(radii, darkLeads), typicalRadius(radii, brightLeads), total.strongest,
+          static_cast<float>(light / static_cast<double>(level.count()))};
 }
 
 }  // namespace vesseltubes

@@ -12,7 +12,7 @@ double UnitFactor(const std::string& name, double pixelLength) {
   static const std::set<std::string> kLengths = {
       "clahe.topHatRadius", "clahe.smoothingRadius", "clahe.smoothingSigma", "clahe.rimWidth",
       "clahe.continuation", "contrast.backgroundRadius", "contrast.rimWidth", "tubes.minHalfLength",
-      "tubes.maxHalfLength", "tubes.minRadius", "tubes.maxRadius", "tubes.outerBand", "segment.expansion",
+      "tubes.maxHalfLength", "tubes.minRadius", "tubes.maxRadius", "tubes.outerBand", "tubes.edgeClearance", "segment.expansion",
       "segment.profileReach", "segment.radiusReach", "segment.greyPull", "difference.medianRadius",
       "difference.meanRadius", "difference.gaussianRadius", "difference.gaussianSigma",
       "difference.rimWidth", "difference.cleaningWindow"};

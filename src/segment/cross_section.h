@@ -15,6 +15,8 @@ struct CrossSection {
   float flatness = 0;
   /// The vessel's height above its surroundings, the value at its walls, and the slope there.
   float height = 0, wallValue = 0, wallSlope = 0;
+  /// The vessel ends here in half a ball.
+  bool hasRoundTip = false;
 };
 
 /// The image along rays from each point of a line, out through each side.

@@ -1,18 +1,15 @@
 #include "segment/profile_fit.h"
 
-#include <limits>
-
-#include "numerics/grid.h"
 #include "numerics/series.h"
+#include "segment/line_ends.h"
 #include "tubes/lines.h"
 
 namespace vesseltubes {
 namespace {
 
-/// The distance between cross-sections, in units.
-constexpr float kPointSpacing = 1.5F;
-/// The first pass finds the middle, and the second measures from there.
-constexpr int kPasses = 2;
+/// The first pass finds the middle, the second measures from there, and the third gives back the bends that
+/// smoothing took.
+constexpr int kPasses = 3;
 /// Positions and their corrections, radii, and heights are smoothed over this many points each way.
 constexpr int kPositionReach = 3;
 constexpr int kRadiusReach = 2;
@@ -27,12 +24,10 @@ constexpr float kLeastTrust = 0.16F;
 constexpr float kLeastRadius = 0.4F, kMostGrowth = 1.7F;
 /// The wall slope over the radius of an ordinary thin vessel, where a strong one is 1 high.
 constexpr float kUsualSharpness = 0.09F;
+/// No wall is taken to be wider than this many units.
+constexpr float kSoftestWall = 10;
 /// The height at which a cross-section can have a contrast of 1. It ends tubes that reach past their vessel.
 constexpr float kLeastHeight = 0.08F;
-
-int inPoints(double length) {
-  return static_cast<int>(std::lround(length / kPointSpacing));
-}
 
 template <class Field>
 std::vector<float> each(const std::vector<CrossSection>& sections, Field field) {
@@ -57,24 +52,10 @@ void roundCorners(CentreLine& line) {
   }
 }
 
-/// How far a chain is tried past an end, in units. It may be cut back as far.
-float endPlay(const CentrePoint& end) {
-  return 3 + 0.5F * end.radius;
-}
-
-CentreLine extended(const CentreLine& chain) {
-  CentreLine line = chain;
-  line.insert(line.begin(), chain.front());
-  line.push_back(chain.back());
-  line.front().position = line.front().position - tangentAt(chain, 0, 1) * endPlay(chain.front());
-  line.back().position =
-      line.back().position + tangentAt(chain, static_cast<int>(chain.size()) - 1, 1) * endPlay(chain.back());
-  return line;
-}
-
 /// One pass. Gives the trust in each point's cross-section: one much wider or narrower than its neighbours
 /// has met a branch or a flaw.
-std::vector<float> refit(FloatView image, FittedLine& line, const TubeSegmentationOptions& options) {
+std::vector<float> refit(FloatView image, FittedLine& line, int shiftReach,
+                         const TubeSegmentationOptions& options) {
   CentreLine& points = line.points;
   const int count = static_cast<int>(points.size());
   const Rays rays(image, points, options);
@@ -92,8 +73,8 @@ std::vector<float> refit(FloatView image, FittedLine& line, const TubeSegmentati
     trust[i] = 1 / (1 + surprise * surprise * surprise * surprise);
     shifts[i] = line.sections[i].toMiddle * trust[i];
   }
-  shifts = runningMean(shifts, kPositionReach);
-  trust = runningMean(trust, kPositionReach);
+  shifts = runningMean(shifts, shiftReach);
+  trust = runningMean(trust, shiftReach);
   for (int i = 0; i < count; ++i) {
     points[i].position = points[i].position + shifts[i] * (1 / std::max(trust[i], kLeastTrust));
     points[i].radius =
@@ -110,7 +91,8 @@ void judgeContrast(FittedLine& line, const std::vector<float>& trust,
   for (std::size_t i = 0; i < line.points.size(); ++i) {
     CentrePoint& point = line.points[i];
     CrossSection& section = line.sections[i];
-    const float sharpness = std::max({slopes[i], 0.1F * heights[i], 0.0F}) / point.radius / kUsualSharpness;
+    const float sharpness =
+        std::max({slopes[i], heights[i] / kSoftestWall, 0.0F}) / point.radius / kUsualSharpness;
     const auto doubt = static_cast<float>(options.unevennessWeight * (1 - trust[i]) +
                                           options.flatnessWeight * section.flatness);
     point.contrast = std::min(
@@ -120,56 +102,20 @@ void judgeContrast(FittedLine& line, const std::vector<float>& trust,
   }
 }
 
-/// Cuts the line's last points back to where the image along its axis has fallen by half, or has its edge.
-void trimEnd(FloatView image, FittedLine& line, float sign) {
-  CentreLine& points = line.points;
-  const int last = static_cast<int>(points.size()) - 1;
-  const int from = std::max((last + 1) / 2, last - inPoints(2.1F * endPlay(points.back())));
-  const float level = line.sections[from].wallValue;
-  const Vec3 farCorner = positionOf({image.size.x - 1, image.size.y - 1, image.size.z - 1}, image.spacing);
-  const auto excessAt = [&](int point) {
-    const SampleLine at{points[point].position, {}};
-    float samples[kSamplesPerLine];
-    sampleLines(image, &at, 1, samples);
-    const bool inside = std::min({at.first.x, at.first.y, at.first.z, farCorner.x - at.first.x,
-                                  farCorner.y - at.first.y, farCorner.z - at.first.z}) >= 0;
-    return inside ? sign * samples[0] - level : -std::numeric_limits<float>::infinity();
-  };
-  int best = from;
-  float sum = 0, bestSum = 0;
-  for (int i = from + 1; i <= last; ++i) {
-    sum += excessAt(i);
-    if (sum > bestSum) {
-      bestSum = sum;
-      best = i;
-    }
-  }
-  if (best < last) {
-    const float inside = excessAt(best), outside = -excessAt(best + 1);
-    const float t = inside > 0 && outside > 0 ? inside / (inside + outside) : 0;
-    // The last piece stays at least half a step long, so that it has a direction.
-    const Vec3 end = lerp(points[best].position, points[best + 1].position, t);
-    points.resize(best + (t > 0.5F ? 2 : 1));
-    points.back().position = end;
-    line.sections.resize(points.size());
-  }
-}
-
 }  // namespace
 
 FittedLine fitProfiles(FloatView image, const CentreLine& chain, const TubeSegmentationOptions& options) {
-  FittedLine line{evenlySpaced(extended(chain), kPointSpacing), {}};
+  FittedLine line{evenlySpaced(withSpareEnds(chain), kPointSpacing), {}};
   std::vector<float> trust;
   for (int pass = 0; pass < kPasses; ++pass) {
-    roundCorners(line.points);
-    trust = refit(image, line, options);
+    const bool isLast = pass + 1 == kPasses;
+    if (!isLast) {
+      roundCorners(line.points);
+    }
+    trust = refit(image, line, isLast ? kPositionReach - 1 : kPositionReach, options);
   }
   judgeContrast(line, trust, options);
-  for (int end = 0; end < 2; ++end) {
-    trimEnd(image, line, options.brightTubes ? 1 : -1);
-    std::reverse(line.points.begin(), line.points.end());
-    std::reverse(line.sections.begin(), line.sections.end());
-  }
+  settleEnds(image, line, options);
   return line;
 }
 

@@ -12,7 +12,7 @@ constexpr float kWallRange = 0.8F;
 /// A narrowed vessel keeps this radius, in units.
 constexpr float kLeastRadius = 0.63F;
 /// Vessels from this height and this contrast on are not narrowed.
-constexpr float kFullHeight = 1.0F;
+constexpr float kFullHeight = 1.2F;
 constexpr float kFullContrast = 2.5F;
 /// A grey value pulls fully when it is this share of the vessel's height from the wall's.
 constexpr float kFullPull = 0.6F;
@@ -81,8 +81,9 @@ FloatImage drawMargin(FloatView image, const std::vector<CentreLine>& lines,
     const float grey = (sign * greyAt(image, near.voxel) - section.wallValue) /
                        (kFullPull * std::max(section.height, kLeastHeight));
     const float radius = radiusAt(lines, near) + offset;
-    const float inside = near.pastEnd > 0 ? std::min(radius - near.distance, kEndCap * radius - near.pastEnd)
-                                          : radius - near.distance;
+    const float inside = near.pastEnd > 0 && !section.hasRoundTip
+                             ? std::min(radius - near.distance, kEndCap * radius - near.pastEnd)
+                             : radius - near.distance;
     float& best = margin(near.voxel.x, near.voxel.y, near.voxel.z);
     best = std::max(best, inside + (pull + pullPerRadius * radius) * std::clamp(grey, -1.0F, 1.0F));
   });

@@ -21,6 +21,8 @@ constexpr float kAddedBlur = 0.7F;
 constexpr float kNoiseQuantile = 0.43F;
 constexpr int kNoiseStride = 5;
 constexpr float kNoiseRadius = 5.2F, kNoiseRadiusInVolume = 2.3F;
+/// A tube has no contrast unless its weaker half has this share of the stronger's step.
+constexpr float kLeastBalance = 0.2F;
 /// A tube's ridge counts up to this share of its step, which is taken this far toward its depth.
 constexpr float kRidgePerStep = 0.35F;
 constexpr float kDepthShare = 0.3F;
@@ -134,7 +136,20 @@ bool Evidence::allows(Vec3 point) const {
   return image_.contains(x, y, z) && (mask_.empty() || mask_(x, y, z) != 0);
 }
 
+bool Evidence::runsAlongEdge(const Tube& tube) const {
+  if (mask_.empty() || options_.edgeClearance == 0) {
+    return false;
+  }
+  const Sides sides(tube.direction, isVolume(image_.size));
+  const float reach = tube.radius + static_cast<float>(options_.edgeClearance);
+  return std::any_of(sides.normals.begin(), sides.normals.begin() + sides.count,
+                     [&](Vec3 normal) { return nearestVoxel(mask_, tube.centre + normal * reach) == 0; });
+}
+
 float Evidence::contrastOf(const Tube& tube) const {
+  if (runsAlongEdge(tube)) {
+    return 0;
+  }
   const BandContrast bands = compareBands(image_, tube, options_);
   const float octave =
       std::clamp(std::log2(tube.radius / kLevelRadius), 0.0F, static_cast<float>(levels_.size()) - 1.001F);
@@ -143,7 +158,8 @@ float Evidence::contrastOf(const Tube& tube) const {
   // A ridge map is also high near a strong vessel, so the tube's own bands limit what it may add.
   const float mostRidge =
       kRidgePerStep * std::max(0.0F, bands.leastStep + kDepthShare * (bands.inside - bands.leastStep));
-  const float most = static_cast<float>(options_.weakerHalfLimit) * std::max(0.0F, bands.weakerHalfStep);
+  const float most = static_cast<float>(options_.weakerHalfLimit) *
+                     std::max(0.0F, bands.weakerHalfStep - kLeastBalance * bands.strongerHalfStep);
   float overNoise = 0;
   for (int level = static_cast<int>(octave); level < octave + 1; ++level) {
     const float ridge = options_.ridgeWeight > 0 && mostRidge > 0 && most > 0

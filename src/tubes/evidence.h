@@ -33,6 +33,8 @@ class Evidence {
   const std::vector<BirthSite>& birthSites() const { return sites_; }
 
  private:
+  bool runsAlongEdge(const Tube& tube) const;
+
   FloatView image_;
   MaskView mask_;
   TubeNetworkOptions options_;

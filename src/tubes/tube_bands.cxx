@@ -82,10 +82,10 @@ BandContrast compareBands(FloatView image, const Tube& tube, const TubeNetworkOp
     outside.add(samples[line + 1]);
   }
   const float sign = options.brightTubes ? 1 : -1;
+  const auto [weakerHalf, strongerHalf] = std::minmax(
+      {sign * (inside.halfMean(0) - outside.halfMean(0)), sign * (inside.halfMean(1) - outside.halfMean(1))});
   BandContrast result{sign * inside.mean(), std::numeric_limits<float>::max(),
-                      needsVariances ? std::numeric_limits<float>::max() : 0,
-                      std::min(sign * (inside.halfMean(0) - outside.halfMean(0)),
-                               sign * (inside.halfMean(1) - outside.halfMean(1)))};
+                      needsVariances ? std::numeric_limits<float>::max() : 0, weakerHalf, strongerHalf};
   for (int side = 0; side < sides.count; ++side) {
     Band band;
     for (int ring = 0; ring < rings; ++ring) {

@@ -11,9 +11,9 @@ struct BandContrast {
   float inside = 0;
   /// The least step down from the inside to a side, and the least Bhattacharyya distance from one.
   float leastStep = 0, leastSeparation = 0;
-  /// The step down to the whole band in the weaker half of the tube's length. It is small for a tube that
+  /// The step down to the whole band in each half of the tube's length. They differ widely for a tube that
   /// only has one end in a vessel.
-  float weakerHalfStep = 0;
+  float weakerHalfStep = 0, strongerHalfStep = 0;
 };
 
 BandContrast compareBands(FloatView image, const Tube& tube, const TubeNetworkOptions& options);

@@ -17,7 +17,7 @@ TubeNetworkOptions inVoxels(TubeNetworkOptions options, float voxel) {
     throw std::invalid_argument("a tube's least radius and length must not exceed its greatest");
   }
   for (double* size : {&options.minHalfLength, &options.maxHalfLength, &options.minRadius, &options.maxRadius,
-                       &options.outerBand}) {
+                       &options.outerBand, &options.edgeClearance}) {
     *size /= voxel;
   }
   // A tube shorter than a voxel has no direction, and a cell would hold any number of them.

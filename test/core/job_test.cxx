@@ -51,7 +51,10 @@ TEST(Job, IsQuietOnNoiseAndGradientsInARoundField) {
       const bool inside = std::hypot(at.x - 280, at.y - 280) < 270;
       image(at.x, at.y) = inside ? std::round(image(at.x, at.y) + gradient * at.x) : 0;
     });
-    const JobResult result = segment(image);
+    const Image<std::uint8_t> bytes(image.size);
+    std::transform(image.begin(), image.end(), bytes.begin(),
+                   [](float value) { return std::clamp(value, 0.0F, 255.0F); });
+    const JobResult result = Job().run(pixelsOf(bytes), {}, {}, {});
     EXPECT_LT(shareOf(result.vessels) / shareOf(result.field), 0.001) << noise;
   }
 }
@@ -99,6 +102,23 @@ TEST(Job, FindsTubesButNoBlobOrPlateInAnAnisotropicVolume) {
     EXPECT_GT(phantoms::dice(result.vessels, phantoms::maskOf(tubes)), 0.9) << contrast << " " << noise;
     EXPECT_EQ(result.tree.size(), 3U) << contrast << " " << noise;
   }
+}
+
+TEST(Job, KeepsAShortClearTubeInAVolume) {
+  const FloatImage cover =
+      phantoms::coverage({56, 40, 40}, {phantoms::line({8, 18, 20}, {48, 22, 20}, 2.5F)});
+  EXPECT_GT(phantoms::dice(segment(phantoms::photograph(cover, {0, 100, 0.7F, 3})).vessels,
+                           phantoms::maskOf(cover)),
+            0.9);
+}
+
+TEST(Job, GreySavedAsColourGivesTheSameMask) {
+  const FloatImage grey = phantoms::photograph(retinaCover(), {100, 50});
+  std::vector<float> rgb;
+  std::for_each(grey.begin(), grey.end(), [&](float value) { rgb.insert(rgb.end(), 3, value); });
+  EXPECT_EQ(phantoms::dice(Job().run({rgb.data(), SampleType::Float32, 3, grey.size}, {}, {}, {}).vessels,
+                           segment(grey).vessels),
+            1);
 }
 
 TEST(Job, AnySizeGivesOneResultOnAnyThreadsOrAClearError) {

@@ -17,6 +17,9 @@ struct LocalContrastOptions {
   double shading = 0.937;
   /// The strongest vessels fill about this share of the image. Their contrast is scaled to 1.
   double strongShare = 0.03;
+  /// The step between the input's grey values: 1 for whole numbers. Contrast is not scaled up so far that the
+  /// steps of a smooth slope look like vessels.
+  double greyStep = 0;
   /// The detection image is clipped here on the side away from the vessels, so that a gap between two
   /// lesions does not look like one.
   double lesionClip = 0.237;
@@ -30,6 +33,7 @@ struct LocalContrastOptions {
     v("backgroundQuantile", backgroundQuantile, 0.1, 0.9);
     v("shading", shading, 0, 1);
     v("strongShare", strongShare, 0, 0.5);
+    v("greyStep", greyStep, 0, 1e9);
     v("lesionClip", lesionClip, 0, 1e6);
     v("rimWidth", rimWidth, 0, 1e6);
   }

@@ -27,9 +27,9 @@ struct TubeSegmentationOptions {
   // Pruning keeps the stretches whose contrast above `keepContrast`, summed along them, pays for their free
   // ends.
   double keepContrast = 1;
-  double endCost = 8;
+  double endCost = 5;
   /// What a connected group must gain in all. It keeps noise and blobs out.
-  double groupCost = 32;
+  double groupCost = 20;
   /// Length counts for less by this much for each unit of radius above 1: a blob is short for its width.
   double stoutness = 0;
   /// A piece counts with at most this many times `keepContrast`, so that a short, dark spot cannot pay.

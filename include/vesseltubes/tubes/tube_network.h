@@ -17,6 +17,8 @@ struct TubeNetworkOptions {
   double maxRadius = 6;       ///< b_max
   /// Width of the band around a tube that its inside is compared with.
   double outerBand = 2;
+  /// A tube's sides need this much room to the mask's edge, where shading alone can look like a vessel.
+  double edgeClearance = 0;
   bool brightTubes = false;
 
   // The ridge maps, from which tubes are born. Sizes are in voxels of each level of a pyramid.
@@ -38,13 +40,13 @@ struct TubeNetworkOptions {
   double stepWeight = 0;           ///< the inside's mean against the nearer side's
   double depthWeight = 0;          ///< the inside's mean against 0
   /// Those three together are at most this many times the step in the weaker half of the tube.
-  double weakerHalfLimit = 0.5;
+  double weakerHalfLimit = 0.7;
   /// A tube's contrast grows by this factor with each doubling of its radius.
   double widthGain = 1;
 
   // The energy.
   /// T: a tube with less contrast costs energy, and one with more gains it.
-  double contrastThreshold = 0.25;
+  double contrastThreshold = 0.235;
   /// The share of the gain that keeps growing with contrast; the rest levels off.
   double unsaturatedShare = 0.05;
   double lengthWeight =
@@ -70,6 +72,7 @@ struct TubeNetworkOptions {
     v("minRadius", minRadius, 1e-6, 1e6);
     v("maxRadius", maxRadius, 1e-6, 1e6);
     v("outerBand", outerBand, 1e-6, 1e6);
+    v("edgeClearance", edgeClearance, 0, 1e6);
     v("brightTubes", brightTubes, 0, 1);
     v("ridgeAcross", ridgeAcross, 0.3, 4);
     v("ridgeAlong", ridgeAlong, 0.5, 12);
