@@ -55,8 +55,8 @@ TEST(Pruning, BridgesAFaintGapButCutsAFaintTail) {
 
 TEST(Pruning, KeepsAShortPieceOnlyWhereItBranchesOff) {
   const auto kept =
-      pruneNetwork({lineWith({0, 0, 0}, {100, 0, 0}, strong), lineWith({50, 3, 0}, {50, 23, 0}, strong),
-                    lineWith({80, 30, 0}, {80, 50, 0}, strong)},
+      pruneNetwork({lineWith({0, 0, 0}, {100, 0, 0}, strong), lineWith({50, 3, 0}, {50, 18, 0}, strong),
+                    lineWith({80, 30, 0}, {80, 45, 0}, strong)},
                    kPaper);
   ASSERT_EQ(kept.size(), 2U);
   EXPECT_EQ(kept[1].line, 1);
