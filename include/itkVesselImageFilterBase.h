@@ -100,7 +100,6 @@ class ITK_TEMPLATE_EXPORT VesselImageFilterBase : public ImageToImageFilter<TInp
   void GenerateOutputInformation() override;
   void EnlargeOutputRequestedRegion(DataObject* output) override;
   void GenerateOutputRequestedRegion(DataObject* output) override;
-  void GenerateInputRequestedRegion() override;
   void GenerateData() override;
   void PrintSelf(std::ostream& os, Indent indent) const override;
 

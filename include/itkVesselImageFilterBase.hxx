@@ -168,11 +168,6 @@ void VesselImageFilterBase<TInputImage, TOutputImage>::GenerateOutputRequestedRe
 }
 
 template <typename TInputImage, typename TOutputImage>
-void VesselImageFilterBase<TInputImage, TOutputImage>::GenerateInputRequestedRegion() {
-  this->ProcessObject::GenerateInputRequestedRegion();
-}
-
-template <typename TInputImage, typename TOutputImage>
 void VesselImageFilterBase<TInputImage, TOutputImage>::GenerateData() {
   const vesseltubes::Execution execution{
       std::min(this->GetNumberOfWorkUnits(), this->GetMultiThreader()->GetMaximumNumberOfThreads()),

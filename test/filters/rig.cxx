@@ -36,7 +36,7 @@ std::string nameOf(const testing::TestParamInfo<Kind>& info) {
 template <unsigned int D>
 Rig<D>::Rig(Kind kind, const Floats<D>* image, const Bytes<D>* mask, bool useSpacing) {
   probe->SetInput(image);
-  const auto add = [&](auto next, const Floats<D>* input) {
+  const auto add = [&](const auto& next, const Floats<D>* input) {
     next->SetInput(input);
     next->SetMaskImage(mask);
     filters.emplace_back(next.GetPointer());
@@ -45,7 +45,7 @@ Rig<D>::Rig(Kind kind, const Floats<D>* image, const Bytes<D>* mask, bool useSpa
     setParameter = [next](const std::string& name, double value) { next->SetParameter(name, value); };
     return next;
   };
-  const auto addStage = [&](auto next, const Floats<D>* input) {
+  const auto addStage = [&](const auto& next, const Floats<D>* input) {
     next->UsePreset(kind == Kind::Clahe || kind == Kind::Difference ? "tubes-paper" : "tubes");
     next->SetUseImageSpacing(useSpacing);
     return add(next, input);

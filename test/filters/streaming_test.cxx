@@ -55,7 +55,7 @@ TEST_P(StreamingFilter, ReadsItsInputOnceWhenNotStreamed) {
 }
 
 TEST_P(StreamingFilter, AnyRegionOfAnyImageMatchesTheWhole) {
-  std::mt19937 random(7);
+  std::mt19937 random(7);  // NOLINT(bugprone-random-generator-seed): repeatable
   const auto below = [&](int limit) { return static_cast<int>(random() % limit); };
   for (int trial = 0; trial < 6; ++trial) {
     const vesseltubes::Index3 size{20 + below(120), 20 + below(120), 1};
