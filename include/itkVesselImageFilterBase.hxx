@@ -1,6 +1,9 @@
 #ifndef itkVesselImageFilterBase_hxx
 #define itkVesselImageFilterBase_hxx
 
+// ITK 5.2's header test includes this file by itself.
+#include "itkVesselImageFilterBase.h"
+
 #include <algorithm>
 #include <new>
 #include <stdexcept>

@@ -1,6 +1,9 @@
 #ifndef itkVesselSegmentationImageFilter_hxx
 #define itkVesselSegmentationImageFilter_hxx
 
+// ITK 5.2's header test includes this file by itself.
+#include "itkVesselSegmentationImageFilter.h"
+
 #include <algorithm>
 
 namespace itk {

@@ -1,6 +1,9 @@
 #ifndef itkVesselStageImageFilter_hxx
 #define itkVesselStageImageFilter_hxx
 
+// ITK 5.2's header test includes this file by itself.
+#include "itkVesselStageImageFilter.h"
+
 namespace itk {
 
 template <typename TInputImage, typename TOutputImage>

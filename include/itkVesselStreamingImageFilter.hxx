@@ -1,6 +1,9 @@
 #ifndef itkVesselStreamingImageFilter_hxx
 #define itkVesselStreamingImageFilter_hxx
 
+// ITK 5.2's header test includes this file by itself.
+#include "itkVesselStreamingImageFilter.h"
+
 #include <algorithm>
 
 #include "itkVesselBuffers.h"
