@@ -61,6 +61,7 @@ void adaptToVolumes(StageOptions& stages) {
   tubes.ridgeWeight = 0.27;
   tubes.stepWeight = 0.6;
   tubes.depthWeight = 0;
+  tubes.oppositeShare = 0.3;
   tubes.weakerHalfLimit = 1.1;
   tubes.widthGain = 0.8;
   tubes.sweeps = 12;

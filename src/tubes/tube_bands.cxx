@@ -86,18 +86,25 @@ BandContrast compareBands(FloatView image, const Tube& tube, const TubeNetworkOp
       {sign * (inside.halfMean(0) - outside.halfMean(0)), sign * (inside.halfMean(1) - outside.halfMean(1))});
   BandContrast result{sign * inside.mean(), std::numeric_limits<float>::max(),
                       needsVariances ? std::numeric_limits<float>::max() : 0, weakerHalf, strongerHalf};
+  std::array<float, Sides::kMost> steps{};
   for (int side = 0; side < sides.count; ++side) {
     Band band;
     for (int ring = 0; ring < rings; ++ring) {
       band.add(samples[2 + 2 * (side * rings + ring)]);
     }
-    result.leastStep = std::min(result.leastStep, result.inside - sign * band.mean());
+    steps[side] = result.inside - sign * band.mean();
+    result.leastStep = std::min(result.leastStep, steps[side]);
     if (needsVariances) {
       result.leastSeparation = std::min(
           result.leastSeparation,
           bhattacharyyaContrast(result.inside, inside.variance(), sign * band.mean(), band.variance()));
     }
   }
+  float leastPair = std::numeric_limits<float>::max();
+  for (int side = 0; side < sides.count / 2; ++side) {
+    leastPair = std::min(leastPair, 0.5F * (steps[side] + steps[side + sides.count / 2]));
+  }
+  result.leastStep += static_cast<float>(options.oppositeShare) * (leastPair - result.leastStep);
   return result;
 }
 

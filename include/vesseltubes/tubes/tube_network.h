@@ -39,7 +39,10 @@ struct TubeNetworkOptions {
   double ridgeWeight = 0;          ///< the ridge map along the axis
   double stepWeight = 0;           ///< the inside's mean against the nearer side's
   double depthWeight = 0;          ///< the inside's mean against 0
-  /// Those three together are at most this many times the step in the weaker half of the tube.
+  /// How far a side's step is made up for by the opposite side's. A fork covers one side; a plate covers
+  /// both.
+  double oppositeShare = 0;
+  /// The terms over the noise are together at most this many times the step in the weaker half of the tube.
   double weakerHalfLimit = 0.7;
   /// A tube's contrast grows by this factor with each doubling of its radius.
   double widthGain = 1;
@@ -85,6 +88,7 @@ struct TubeNetworkOptions {
     v("ridgeWeight", ridgeWeight, 0, 1e3);
     v("stepWeight", stepWeight, 0, 1e3);
     v("depthWeight", depthWeight, 0, 1e3);
+    v("oppositeShare", oppositeShare, 0, 1);
     v("weakerHalfLimit", weakerHalfLimit, 0, 1e6);
     v("widthGain", widthGain, 0.1, 10);
     v("contrastThreshold", contrastThreshold, 1e-6, 1e6);
