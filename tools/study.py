@@ -1,0 +1,117 @@
+"""What the studies of the default method share: subsets of the labelled sets, scoring, and floors."""
+
+import argparse
+import sys
+import tempfile
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Self
+
+import cv2
+import numpy as np
+from accuracy import Evaluation, evaluate, find_sets, table_row, vesseltubes
+
+TITLES = {"stare": "STARE", "chase": "CHASE_DB1", "hrf": "HRF"}
+
+
+@dataclass(frozen=True)
+class Subset:
+    """Some photographs of a labelled set."""
+
+    folder: Path
+    images: tuple[Path, ...]
+
+    @property
+    def title(self) -> str:
+        return TITLES.get(self.folder.name, self.folder.name)
+
+    def subject_of(self, image: Path) -> str:
+        """CHASE_DB1 has both eyes of each child, as NAME + L and NAME + R."""
+        return image.stem[:-1] if self.folder.name == "chase" else image.stem
+
+    def half(self, tuning: bool) -> Self:
+        """The defaults were tuned on the set's first subject, its third, and so on."""
+        subjects = sorted({self.subject_of(image) for image in (self.folder / "images").iterdir()})
+        chosen = subjects[0 if tuning else 1 :: 2]
+        return replace(self, images=tuple(i for i in self.images if self.subject_of(i) in chosen))
+
+    def thinned(self, every: int) -> Self:
+        """Thins each half apart, so that both remain."""
+        kept = (image for tuning in (True, False) for image in self.half(tuning).images[::every])
+        return replace(self, images=tuple(sorted(kept)))
+
+    def companion(self, kind: str, image: Path) -> Path:
+        return self.folder / kind / f"{image.stem}.png"
+
+    def score(self, masks: Path, labels: str = "labels") -> Evaluation:
+        return evaluate(masks, self.folder / labels, self.folder / "fov")
+
+
+class Study:
+    """Holds a study's temporary files, and the floors that it has missed."""
+
+    def __init__(self) -> None:
+        self._work = tempfile.TemporaryDirectory()
+        self._failures: list[str] = []
+
+    def new_folder(self) -> Path:
+        return Path(tempfile.mkdtemp(dir=self._work.name))
+
+    def segment(self, images: Iterable[Path], *options: str, write: str = "masks") -> Path:
+        """Gives the folder of the masks."""
+        out = self.new_folder()
+        vesseltubes("segment", *images, "-o", out, "--write", write, *options)
+        return out / "masks"
+
+    def require(self, holds: bool, failure: str) -> None:
+        if not holds:
+            self._failures.append(failure)
+
+    def at_least(self, what: str, value: float, floor: float) -> None:
+        self.require(value >= floor, f"{what} is {value:.4f}, and the floor is {floor:.4g}")
+
+    def at_most(self, what: str, value: float, limit: float) -> None:
+        self.require(value <= limit, f"{what} is {value:.4f}, and the limit is {limit:.4g}")
+
+    def finish(self, check: bool) -> int:
+        """Gives the exit status."""
+        self._work.cleanup()
+        print("\n" + "\n".join(self._failures or ["Every floor that was run holds."]), file=sys.stderr)
+        return 1 if check and self._failures else 0
+
+
+def read_mask(path: Path) -> np.ndarray:
+    return np.asarray(cv2.imread(str(path), cv2.IMREAD_GRAYSCALE)) > 0
+
+
+def dice(a: np.ndarray, b: np.ndarray) -> float:
+    total = np.count_nonzero(a) + np.count_nonzero(b)
+    return float(2 * np.count_nonzero(a & b) / total) if total else 1.0
+
+
+def make_parser(description: str | None, parts: Iterable[str]) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--check", action="store_true", help="fail where a figure misses its floor")
+    parser.add_argument("--every", type=int, default=1, metavar="N", help="only every Nth image")
+    parser.add_argument(
+        "--only", action="append", choices=list(parts), help="only this part; may be repeated"
+    )
+    return parser
+
+
+def parse_with_sets(parser: argparse.ArgumentParser) -> tuple[argparse.Namespace, dict[str, Subset]]:
+    parser.add_argument("data", metavar="DATA", type=Path, help="holds " + ", ".join(TITLES))
+    arguments = parser.parse_args()
+    folders = {folder.name: folder for folder in find_sets(arguments.data)} if arguments.data.is_dir() else {}
+    if missing := [name for name in TITLES if name not in folders]:
+        parser.error(f"{arguments.data} lacks {', '.join(missing)}, each with images/, labels/ and fov/")
+    whole = (Subset(folders[name], tuple(sorted((folders[name] / "images").iterdir()))) for name in TITLES)
+    return arguments, {subset.folder.name: subset.thinned(arguments.every) for subset in whole}
+
+
+def print_table(title: str, header: Sequence[str], rows: Iterable[Sequence[str | float]]) -> None:
+    """Prints each row as soon as it is known."""
+    print(f"\n### {title}\n\n{table_row(header)}\n{table_row(['---'] * len(header))}", flush=True)
+    for row in rows:
+        print(table_row([cell if isinstance(cell, str) else f"{cell:.3f}" for cell in row]), flush=True)
