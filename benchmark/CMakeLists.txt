@@ -11,3 +11,7 @@ target_link_libraries(VesselTubesBenchmarks PRIVATE VesselTubesIO benchmark::ben
 add_executable(VesselTubesStream stream.cxx)
 target_include_directories(VesselTubesStream SYSTEM PRIVATE ${ITK_INCLUDE_DIRS})
 target_link_libraries(VesselTubesStream PRIVATE VesselTubes ${ITK_LIBRARIES})
+
+add_executable(VesselTubesEvidenceMaps evidence_maps.cxx)
+target_include_directories(VesselTubesEvidenceMaps PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(VesselTubesEvidenceMaps PRIVATE VesselTubesIO)

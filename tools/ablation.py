@@ -1,0 +1,93 @@
+#!/usr/bin/env python3
+"""Prints what the tube network adds to the default method, and what each other ingredient does."""
+
+import sys
+from collections.abc import Iterator, Sequence
+
+import no_network
+import numpy as np
+from accuracy import Evaluation
+from study import Study, Subset, make_parser, parse_with_sets, print_table
+
+SCORES = ("F1", "clDice")
+# The network must raise one of the scores by this much on each set.
+LEAST_GAIN = 0.01
+# What switches each ingredient off. Nothing else is tuned anew.
+INGREDIENTS = {
+    "The red channel": ["colour.redShare=0"],
+    "Clipping bright lesions": ["contrast.lesionClip=1e6"],
+    "Contrast relative to the lighting": ["contrast.shading=0"],
+    "A tube's ridge term": ["tubes.ridgeWeight=0"],
+    "A tube's step term": ["tubes.stepWeight=0"],
+    "A tube's depth term": ["tubes.depthWeight=0"],
+    "The limit from a tube's weaker half": ["tubes.weakerHalfLimit=1e6"],
+    "Clearance from the field's edge": ["tubes.edgeClearance=0"],
+    "The connection prior": ["tubes.freeEndPenalty=0", "tubes.connectionReward=0"],
+    "Pruning's costs for ends and groups": ["segment.endCost=0", "segment.groupCost=0"],
+    "The reward for sharp walls": ["segment.sharpnessPower=0"],
+    "The cost of uneven width": ["segment.unevennessWeight=0"],
+    "Narrowing for blur": ["segment.blurNarrowing=0"],
+    "Narrowing doubtful vessels": ["segment.doubtNarrowing=0"],
+    "Each pixel's pull on the wall": ["segment.greyPull=0"],
+    "The local base of a cross-section": ["segment.localBase=0"],
+}
+
+
+def header(first: str, sets: Sequence[Subset]) -> list[str]:
+    return [first, *(f"{subset.title} {score}" for subset in sets for score in SCORES)]
+
+
+def cells(results: Sequence[Evaluation]) -> np.ndarray:
+    return np.array([result.mean[score] for result in results for score in SCORES])
+
+
+def score_default(study: Study, sets: Sequence[Subset], changes: Sequence[str] = ()) -> np.ndarray:
+    options = [word for change in changes for word in ("--set", change)]
+    return cells([subset.score(study.segment(subset.images, *options)) for subset in sets])
+
+
+def network_rows(study: Study, sets: Sequence[Subset], trials: int) -> Iterator[list[str | float]]:
+    def score(settings: Sequence[np.ndarray]) -> np.ndarray:
+        pairs = zip(sets, settings, strict=True)
+        return cells([s.score(no_network.write_masks(s, each, study.new_folder())) for s, each in pairs])
+
+    default = score_default(study, sets)
+    yield ["The default", *default]
+    settings, rows = {}, []
+    for name in SCORES:
+        settings[name] = no_network.search(sets, name, settings.get("F1", no_network.START), trials)
+        print(f"The best setting for {name}: {settings[name].round(4).tolist()}", file=sys.stderr)
+        rows.append(score([settings[name]] * len(sets)))
+        yield [f"No network, one setting, tuned for {name}", *rows[-1]]
+    gains = default - np.max(rows, axis=0)
+    yield ["The network's gain over the better of these", *(f"{gain:+z.3f}" for gain in gains)]
+    for subset, gain in zip(sets, gains.reshape(len(sets), -1), strict=True):
+        study.at_least(f"the network's gain on {subset.title}", gain.max(), LEAST_GAIN)
+    alone = [no_network.search([subset], "F1", settings["F1"], trials) for subset in sets]
+    yield ["No network, a setting for each set, tuned for F1", *score(alone)]
+
+
+def ingredient_rows(study: Study, sets: Sequence[Subset]) -> Iterator[list[str | float]]:
+    default = score_default(study, sets)
+    yield ["Nothing", *default]
+    for name, changes in INGREDIENTS.items():
+        yield [name, *(f"{change:+z.3f}" for change in score_default(study, sets, changes) - default)]
+
+
+def main() -> int:
+    parts = ("network", "ingredients")
+    parser = make_parser(__doc__, parts)
+    parser.add_argument("--trials", type=int, default=120, help="settings that each search tries")
+    arguments, by_name = parse_with_sets(parser)
+    study, sets = Study(), list(by_name.values())
+    if "network" in (arguments.only or parts):
+        rows = network_rows(study, sets, arguments.trials)
+        print_table("With and without the network", header("Method", sets), rows)
+    if "ingredients" in (arguments.only or parts):
+        rows = ingredient_rows(study, [subset.half(tuning=False) for subset in sets])
+        print_table("Each ingredient, on the half that was not tuned to", header("Left out", sets), rows)
+    return study.finish(arguments.check)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,159 @@
+#!/usr/bin/env python3
+"""Prints the accuracy in volumes: on generated trees beside ITK's Hessian objectness, and on a real aorta."""
+
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import SimpleITK as sitk
+from scipy.spatial import KDTree
+from study import Study, dice, make_parser, print_table
+from volume_phantom import Floats, Phantom, make_phantom
+from vtkmodules.util.numpy_support import vtk_to_numpy
+from vtkmodules.vtkIOXML import vtkXMLPolyDataReader
+
+# The defaults were tuned on other seeds.
+SEEDS = (100, 101, 102, 103)
+# A tube responds most at its radius over the root of 2, so these cover radii of 1 to 9 voxels.
+SIGMAS = np.geomspace(1, 6.4, 5)
+# The objectness's weight for structure: ITK's default, and half of a vessel's Hessian norm.
+GAMMAS = (5, 25)
+LEAST_DICE, MOST_ERROR = 0.85, 0.5
+# Lines are compared at points this far apart, in their own unit.
+FINE_STEP = 0.1
+
+
+@dataclass
+class Lines:
+    """Evenly spaced points (x, y, z), and their radii."""
+
+    points: Floats
+    radii: Floats
+
+
+def read_lines(path: Path, radius_name: str) -> Lines:
+    reader = vtkXMLPolyDataReader()
+    reader.SetFileName(str(path))
+    reader.Update()
+    model = reader.GetOutput()
+    pieces = [np.empty((0, 4))]
+    if model.GetNumberOfPoints() > 0:
+        arrays = (model.GetPoints().GetData(), model.GetPointData().GetArray(radius_name))
+        values = np.column_stack([vtk_to_numpy(array) for array in arrays])
+        cells = model.GetLines()
+        for ids in np.split(
+            vtk_to_numpy(cells.GetConnectivityArray()), vtk_to_numpy(cells.GetOffsetsArray())[1:-1]
+        ):
+            arc = np.cumsum([0, *np.linalg.norm(np.diff(values[ids, :3], axis=0), axis=1)])
+            steps = np.arange(0, arc[-1], FINE_STEP)
+            pieces.append(np.column_stack([np.interp(steps, arc, column) for column in values[ids].T]))
+    joined = np.vstack(pieces)
+    return Lines(joined[:, :3], joined[:, 3])
+
+
+def segment_volume(study: Study, volume: Path) -> tuple[sitk.Image, Lines]:
+    masks = study.segment([volume], write="masks,tubes")
+    lines = read_lines(masks.parent / "tubes" / f"{volume.stem}.vtp", "Radius")
+    if len(lines.radii) == 0:
+        sys.exit(f"no vessel was found in {volume.name}")
+    return sitk.ReadImage(masks / f"{volume.stem}.nrrd"), lines
+
+
+def best_objectness_dice(phantom: Phantom) -> float:
+    """With the gamma and the threshold that are best for this very phantom."""
+    image = sitk.GetImageFromArray(phantom.image)
+    scales = [sitk.SmoothingRecursiveGaussian(image, sigma) * sigma**2 for sigma in map(float, SIGMAS)]
+    best = 0.0
+    for gamma in GAMMAS:
+        responses = [
+            sitk.ObjectnessMeasure(s, gamma=gamma, objectDimension=1, brightObject=True) for s in scales
+        ]
+        response = np.max([sitk.GetArrayViewFromImage(each) for each in responses], axis=0)
+        hits = np.cumsum(phantom.truth.ravel()[np.argsort(-response, axis=None)])
+        best = max(best, float(np.max(2 * hits / (np.arange(1, len(hits) + 1) + hits[-1]))))
+    return best
+
+
+def line_scores(lines: Lines, phantom: Phantom) -> list[float]:
+    """The two mean errors are over those of our points that lie within a voxel of a true vessel."""
+    true = phantom.points[:, ::-1]
+    nearest, second = KDTree(true).query(lines.points, k=2)[1].T
+    step, offset = true[second] - true[nearest], lines.points - true[nearest]
+    along = np.clip((offset * step).sum(axis=1) / (step * step).sum(axis=1), 0, 1)
+    distance = np.linalg.norm(offset - along[:, None] * step, axis=1)
+    is_true = distance < phantom.radii[nearest] + 1
+    is_found = KDTree(lines.points).query(true)[0] < phantom.radii + 1
+    radius_error = np.abs(lines.radii - phantom.radii[nearest])
+    return [distance[is_true].mean(), radius_error[is_true].mean(), is_found.mean(), is_true.mean()]
+
+
+def phantom_scores(study: Study, phantom: Phantom) -> list[float]:
+    path = study.new_folder() / "tree.mha"
+    sitk.WriteImage(sitk.GetImageFromArray(phantom.image), path)
+    mask, lines = segment_volume(study, path)
+    ours = dice(sitk.GetArrayViewFromImage(mask) > 0, phantom.truth)
+    return [ours, best_objectness_dice(phantom), *line_scores(lines, phantom)]
+
+
+def study_trees(study: Study, every: int) -> None:
+    rows = {str(seed): phantom_scores(study, make_phantom(seed)) for seed in SEEDS[::every]}
+    rows["Mean"] = np.mean(list(rows.values()), axis=0).tolist()
+    errors = ("Centre-line error", "Radius error")
+    print_table(
+        "Generated trees (errors in voxels)",
+        ["Seed", "Dice", "Objectness's Dice", *errors, "True length found", "Our length that is true"],
+        ([name, *row] for name, row in rows.items()),
+    )
+    ours, objectness, *means = rows["Mean"]
+    study.at_least("Dice on the trees", ours, LEAST_DICE)
+    study.require(ours > objectness, "Dice on the trees is not above the objectness's")
+    for name, mean in zip(errors, means, strict=False):
+        study.at_most(f"{name} on the trees", mean, MOST_ERROR)
+
+
+def study_aorta(study: Study, folder: Path) -> None:
+    mask, lines = segment_volume(study, folder / "aorta.mha")
+    reference = read_lines(folder / "aorta-centerline.vtp", "MaximumInscribedSphereRadius")
+    points = reference.points * (-1, -1, 1)  # from RAS to LPS
+    distance, nearest = KDTree(lines.points).query(points)
+    inside = [mask[mask.TransformPhysicalPointToIndex(point)] > 0 for point in points.tolist()]
+    radius_error = np.abs(lines.radii[nearest] / reference.radii - 1)
+    rows = [
+        ("Reference line inside the mask", np.mean(inside), study.at_least, 0.95),
+        (
+            "Reference line within half a radius of ours",
+            np.mean(distance < reference.radii / 2),
+            study.at_least,
+            0.8,
+        ),
+        ("Median error of the radius", np.median(radius_error), study.at_most, 0.25),
+        (
+            "Share of the volume in the mask",
+            np.mean(sitk.GetArrayViewFromImage(mask) > 0),
+            study.at_most,
+            0.05,
+        ),
+    ]
+    print_table("The aorta", ["Measure", "Value"], ([name, f"{value:.1%}"] for name, value, _, _ in rows))
+    for name, value, check, limit in rows:
+        check(f"{name} on the aorta", float(value), limit)
+
+
+def main() -> int:
+    parser = make_parser(__doc__, ("trees", "aorta"))
+    parser.add_argument("data", metavar="DATA", type=Path, nargs="?", help="holds volume/aorta.mha")
+    arguments = parser.parse_args()
+    parts = arguments.only or (["trees", "aorta"] if arguments.data else ["trees"])
+    if "aorta" in parts and not (arguments.data and (arguments.data / "volume/aorta.mha").is_file()):
+        parser.error("the aorta needs DATA with volume/aorta.mha and volume/aorta-centerline.vtp")
+    study = Study()
+    if "trees" in parts:
+        study_trees(study, arguments.every)
+    if "aorta" in parts:
+        study_aorta(study, arguments.data / "volume")
+    return study.finish(arguments.check)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
