@@ -28,6 +28,10 @@ endif()
 set(VesselTubes_LIBRARIES VesselTubes)
 include(cmake/Highway.cmake)
 
+# The project has its own style; ITK would download its checkers and hold the module to ITK's.
+set(ITK_USE_KWSTYLE OFF)
+set(ITK_USE_CLANG_FORMAT OFF)
+
 if(ITK_SOURCE_DIR)
   # Inside ITK's tree, as a remote module.
   itk_module_impl()
