@@ -15,6 +15,9 @@ constexpr float kWidthShare = 0.6F;
 constexpr float kScaleTolerance = 1.7F;
 /// The widths count fully where lines of one sign lead by this much; in noise neither does.
 constexpr float kClearPolarity = 0.4F;
+/// Where they lead by less than this, the lines are likely noise, and a vessel needs up to this much more
+/// contrast.
+constexpr float kNoisePolarity = 0.2F, kNoiseCaution = 0.7F;
 /// Large photographs show thinner vessels than small ones, so the default method reduces them by only this
 /// power of their scale, and finds walls in an image this many times finer still.
 constexpr float kReductionPower = 0.82F;
@@ -23,6 +26,9 @@ constexpr float kDetail = 2;
 constexpr float kLeastResampling = 0.12F;
 /// Small photographs are enlarged by at most this factor, and to at most this many pixels.
 constexpr float kMostEnlargement = 2, kMostEnlargedPixels = 1.5e6F;
+/// Red counts fully from this scale on, and not at all up to 1: a small JPEG's colour is too coarse for its
+/// vessels.
+constexpr float kFullColourScale = 1.5F;
 /// Contrast below this share of the brightness is rounding.
 constexpr float kFloatRounding = 1e-4F;
 /// A crop often lacks the widest vessels, so its scale is taken this much larger than its widths say.
@@ -113,18 +119,25 @@ Plan planJob(const Pixels& image, const Survey& survey, const JobOptions& option
                              ? std::max(plan.voxelSize / kDetail, std::min(1.0F, plan.voxelSize))
                              : plan.voxelSize;
     plan.detailSize = sizeForVoxels(image.size, image.spacing, detail);
+    // The offset is meant in the pixels of the mask.
+    plan.stages.segment.wallOffset /= std::max(1.0F, detail);
   }
   plan.workingSize = sizeForVoxels(image.size, image.spacing, plan.voxelSize);
   if (!inVolume) {
     const float greyStep = image.type == SampleType::Float32 || image.type == SampleType::Float64 ? 0 : 1;
     plan.stages.contrast.greyStep = greyStep;
+    if (options.method == Method::Tubes) {
+      plan.stages.segment.keepContrast *=
+          1 + kNoiseCaution * std::max(0.0F, 1 - std::abs(survey.probe.brightness) / kNoisePolarity);
+    }
     plan.isBlank = options.maxRadius == 0 &&
                    survey.probe.strongest < std::max(greyStep, kFloatRounding * survey.probe.light) &&
                    survey.probe.light > 0;
   }
   applyChoices(options, plan);
   if (options.method == Method::Tubes && survey.isReddish && plan.polarity == Polarity::Dark && !inVolume) {
-    plan.redShare = static_cast<float>(plan.stages.colour.redShare);
+    plan.redShare = static_cast<float>(plan.stages.colour.redShare) *
+                    std::clamp((plan.scale - 1) / (kFullColourScale - 1), 0.0F, 1.0F);
   }
   return plan;
 }

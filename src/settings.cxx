@@ -3,41 +3,46 @@
 namespace vesseltubes {
 namespace {
 
+/// The default method. These values were tuned on every other subject of STARE, CHASE_DB1 and HRF.
 void improveForPhotographs(StageOptions& stages) {
   TubeNetworkOptions& tubes = stages.tubes;
-  tubes.minHalfLength = 2.81;
-  tubes.maxHalfLength = 10.4;
-  tubes.minRadius = 1;
+  tubes.maxHalfLength = 10.5;
+  tubes.minHalfLength = 2.8;
   tubes.maxRadius = 7;
   tubes.outerBand = 4.4;
   tubes.edgeClearance = 5;
-  tubes.ridgeAcross = 0.886;
-  tubes.ridgeAlong = 5.46;
-  tubes.wideRidgeAlong = 3.01;
-  tubes.noiseFloor = 0.00345;
-  tubes.wideNoiseFloor = 0.00573;
-  tubes.birthThreshold = 1.41;
+  tubes.ridgeAcross = 0.9;
+  tubes.ridgeAlong = 6;
+  tubes.noiseFloor = 0.0035;
+  tubes.wideNoiseFloor = 0.0057;
+  tubes.birthThreshold = 1.4;
   tubes.bhattacharyyaWeight = 0;
-  tubes.ridgeWeight = 0.529;
-  tubes.stepWeight = 0.0944;
-  tubes.depthWeight = 0.0474;
+  tubes.ridgeWeight = 0.53;
+  tubes.stepWeight = 0.095;
+  tubes.depthWeight = 0.047;
+  tubes.oppositeShare = 0.05;
   tubes.widthGain = 1.2;
   tubes.contrastThreshold = 1.76;
   tubes.unsaturatedShare = 0.35;
-  tubes.freeEndPenalty = 0.06;
   tubes.lengthWeight = 0.03;
-  tubes.connectionReward = 0.0138;
-  tubes.maxOverlap = 0.161;
-  tubes.startTemperature = 0.0386;
-  tubes.sweeps = 8;
+  tubes.freeEndPenalty = 0.06;
+  tubes.connectionReward = 0.014;
+  tubes.maxOverlap = 0.16;
+  tubes.startTemperature = 0.04;
 
   TubeSegmentationOptions& segment = stages.segment;
   segment.edgeRule = EdgeRule::Profile;
-  segment.keepContrast = 1.28;
-  segment.endCost = 5.5;
-  segment.groupCost = 25;
-  segment.contrastCap = 1.8;
-  segment.blurNarrowing = 2.2;
+  segment.keepContrast = 1.23;
+  segment.endCost = 4.4;
+  segment.groupCost = 27;
+  segment.stoutness = 0.07;
+  segment.localBase = 0.7;
+  segment.peakReach = 1.1;
+  segment.blurNarrowing = 1.75;
+  segment.doubtNarrowing = 0.42;
+  segment.wallOffset = 0.1;
+  segment.sharpnessPower = 0.33;
+  segment.unevennessWeight = 0.24;
 }
 
 /// Leaves out what only fits a retina. Blobs and plates take the place of lesions: steps to all sides count
@@ -69,6 +74,7 @@ void adaptToVolumes(StageOptions& stages) {
   tubes.movesPerTube = 12;
 
   TubeSegmentationOptions& segment = stages.segment;
+  segment.keepContrast = 1.28;
   segment.endCost = 4;
   segment.groupCost = 15;
   segment.stoutness = 0.4;

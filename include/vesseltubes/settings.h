@@ -35,7 +35,8 @@ struct JobOptions {
 
 /// How the default method makes a colour photograph grey.
 struct ColourOptions {
-  /// Green is divided by red to this power, which weakens the choroid and bright lesions.
+  /// Green is divided by red to this power, which weakens the choroid and bright lesions. Small
+  /// photographs take less of it.
   double redShare = 0.4;
 
   template <class Visitor>

@@ -31,7 +31,7 @@ FloatImage greenOverRed(const Pixels& colour, Index3 size, Index3 redSize, float
                         const Execution& execution) {
   // Added to red, as a share of green's mean, so that noise in a dark or unused red channel does no harm.
   constexpr float kRedOffset = 0.3F;
-  constexpr float kRedBlur = 0.5F;
+  constexpr float kRedBlur = 0.6F;
   FloatImage green = resample(colour, size, execution);
   const FloatImage red = resampleChannel(colour, 0, redSize, execution, kRedBlur);
   const FloatImage coarseGreen = resample(pixelsOf(green), {8, 8, 1}, execution);

@@ -177,6 +177,31 @@ class FieldPainter {
   int smoothing_;
 };
 
+/// CT scanners fill the corners of each slice, outside the circle that they reconstruct, with one value far
+/// below air's -1000. Clears those voxels.
+void clearScannerPadding(const Pixels& volume, const Mask& field, const Execution& execution) {
+  constexpr float kHighestPadding = -1500;
+  const auto valueAt = [&](int x, int y) {
+    float value = 0;
+    readRow(volume, 0, {x, y, volume.size.z / 2}, 1, &value);
+    return value;
+  };
+  const float padding = valueAt(0, 0);
+  if (padding > kHighestPadding || valueAt(volume.size.x - 1, volume.size.y - 1) != padding ||
+      valueAt(volume.size.x / 2, volume.size.y / 2) <= kHighestPadding) {
+    return;
+  }
+  parallelFor(execution, volume.size.z, [&](std::int64_t slice) {
+    const auto z = static_cast<int>(slice);
+    std::vector<float> row(volume.size.x);
+    for (int y = 0; y < volume.size.y; ++y) {
+      readRow(volume, 0, {0, y, z}, volume.size.x, row.data());
+      std::transform(row.begin(), row.end(), field.row(y, z),
+                     [](float value) { return value > kHighestPadding; });
+    }
+  });
+}
+
 }  // namespace
 
 Mask findFieldOfView(const Pixels& image, const FieldOfViewOptions& /*options*/, const Execution& execution) {
@@ -192,6 +217,9 @@ Mask findFieldOfView(const Pixels& image, const FieldOfViewOptions& /*options*/,
   Mask field(image.size, image.spacing);
   if (inField.empty()) {
     std::fill(field.begin(), field.end(), 1);
+    if (isVolume(image.size) && voxelCount(image.size) > 0) {
+      clearScannerPadding(image, field, execution);
+    }
   } else {
     const FieldPainter painter(image, cells, inField);
     parallelBlocks(execution, inField.size.y, kCellRowsPerTask, [&](std::int64_t begin, std::int64_t end) {

@@ -112,6 +112,18 @@ TEST(Job, KeepsAShortClearTubeInAVolume) {
             0.9);
 }
 
+TEST(Job, IgnoresAScannersPaddingAroundAVolume) {
+  const FloatImage cover = phantoms::coverage({90, 90, 50}, {phantoms::line({40, 42, 2}, {50, 46, 48}, 3)});
+  const FloatImage image = phantoms::photograph(cover, {40, 300, 0.7F, 20});
+  forEachVoxel({{}, image.size}, [&](Index3 at) {
+    const double fromAxis = std::hypot(at.x - 45, at.y - 45);
+    image(at.x, at.y, at.z) = fromAxis > 44 ? -3024 : fromAxis > 38 ? -1000 : image(at.x, at.y, at.z);
+  });
+  const JobResult result = segment(image);
+  EXPECT_EQ(result.field(0, 0, 9), 0);
+  EXPECT_GT(phantoms::dice(result.vessels, phantoms::maskOf(cover)), 0.9);
+}
+
 TEST(Job, GreySavedAsColourGivesTheSameMask) {
   const FloatImage grey = phantoms::photograph(retinaCover(), {100, 50});
   std::vector<float> rgb;

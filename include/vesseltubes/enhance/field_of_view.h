@@ -10,7 +10,8 @@ struct FieldOfViewOptions {
   void visit(Visitor&& /*v*/) {}
 };
 
-/// The part of a photograph that shows retina: all of it where there is no surround, and all of a volume.
+/// The part of a photograph that shows retina: all of it where there is no surround, and all of a volume
+/// but a CT scanner's padding.
 Mask findFieldOfView(const Pixels& image, const FieldOfViewOptions& options, const Execution& execution);
 
 /// The diameter in pixels of the round field that the mask shows, whole or cut by the frame.
