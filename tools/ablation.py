@@ -53,7 +53,8 @@ def network_rows(study: Study, sets: Sequence[Subset], trials: int) -> Iterator[
 
     default = score_default(study, sets)
     yield ["The default", *default]
-    settings, rows = {}, []
+    settings: dict[str, np.ndarray] = {}
+    rows = []
     for name in SCORES:
         settings[name] = no_network.search(sets, name, settings.get("F1", no_network.START), trials)
         print(f"The best setting for {name}: {settings[name].round(4).tolist()}", file=sys.stderr)

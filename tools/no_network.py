@@ -4,6 +4,9 @@ One weighted sum of the maps says whether there is a vessel, with hysteresis and
 where its walls are, from the contrast and its local peaks. A search sets every weight and threshold.
 """
 
+# SciPy has no types, and scikit-image few.
+# mypy: disable-error-code="import-untyped, no-untyped-call"
+
 import io
 import subprocess
 from collections.abc import Callable, Iterator, Sequence
@@ -101,7 +104,7 @@ class Evidence:
         above = whether > 1
         count, pieces = cv2.connectedComponents(above.view(np.uint8))
         where = np.flatnonzero(above)
-        piece = pieces.ravel()[where]
+        piece = pieces.ravel()[where].astype(np.intp)
         has_seed = np.bincount(piece[whether.ravel()[where] > seed], minlength=count) > 0
         is_kept = has_seed & (np.bincount(piece, minlength=count) >= side**2)
         whether.ravel()[where[~is_kept[piece]]] = 0
@@ -119,7 +122,7 @@ class Evidence:
         def estimate(setting: np.ndarray) -> float:
             mask = self.mask(setting, stride) & fov
             recall, precision = (
-                np.count_nonzero(part & other) / max(1, np.count_nonzero(part))
+                np.count_nonzero(part & other) / max(1, int(np.count_nonzero(part)))
                 for part, other in ((wanted, mask), (counted(mask), truth))
             )
             return float(2 * recall * precision / max(recall + precision, 1e-9))

@@ -43,7 +43,7 @@ def reduce(subset: Subset, folder: Path) -> Subset:
     kinds = [kind for kind in ("images", "labels", "labels2", "fov") if (subset.folder / kind).is_dir()]
     for image in subset.images:
         field = read_mask(subset.companion("fov", image))
-        factor = SMALL_FIELD / max(cv2.boundingRect(field.view(np.uint8))[2:])
+        factor = SMALL_FIELD / max(field.any(axis=0).sum(), field.any(axis=1).sum())
         for kind in kinds:
             whole = read(image if kind == "images" else subset.companion(kind, image))
             small = cv2.resize(whole, None, fx=factor, fy=factor, interpolation=cv2.INTER_AREA)

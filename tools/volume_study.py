@@ -1,6 +1,9 @@
 #!/usr/bin/env python3
 """Prints the accuracy in volumes: on generated trees beside ITK's Hessian objectness, and on a real aorta."""
 
+# SciPy has no types, and VTK's NumPy support few.
+# mypy: disable-error-code="import-untyped, no-untyped-call"
+
 import sys
 from dataclasses import dataclass
 from pathlib import Path
