@@ -25,27 +25,28 @@ PROGRAM = Path(COMMAND).with_name("VesselTubesEvidenceMaps")
 # Each weight's start, where longer searches ended, and the search's first step.
 # In a vessel the first sum is above 1, and the second, with the segmentation image's contrast, above 0.
 WHETHER = {
-    "fine ridge over noise": (0.186, 0.04),
-    "middle ridge over noise": (0.075, 0.03),
-    "fine capped ridge": (0.139, 0.05),
-    "middle capped ridge": (0.159, 0.04),
-    "coarse capped ridge": (0.069, 0.03),
-    "contrast": (0.78, 0.5),
-    "contrast over noise": (-0.0257, 0.01),
-    "far peak": (0.21, 0.3),
-    "bright neighbour": (-0.19, 1.0),
+    "fine ridge over noise": (0.198, 0.04),
+    "middle ridge over noise": (0.077, 0.03),
+    "fine capped ridge": (0.136, 0.05),
+    "middle capped ridge": (0.156, 0.04),
+    "coarse capped ridge": (0.067, 0.03),
+    "contrast": (0.77, 0.5),
+    "contrast over noise": (-0.026, 0.01),
+    "far peak": (0.2, 0.3),
+    "bright neighbour": (-0.3, 1.0),
     "rim": (-0.48, 0.3),
 }
 WALL = {
-    "contrast": (0.23, 0.5),
-    "near peak": (-0.22, 0.15),
-    "far peak": (-0.34, 0.12),
-    "fine ridge": (1.45, 0.7),
-    "middle ridge": (1.41, 0.5),
-    "coarse ridge": (1.32, 0.4),
+    "contrast": (0.33, 0.5),
+    "near peak": (-0.24, 0.15),
+    "far peak": (-0.35, 0.12),
+    "fine ridge": (2.27, 0.7),
+    "middle ridge": (1.57, 0.5),
+    "coarse ridge": (1.43, 0.4),
 }
-# The wall's constant, the hysteresis's upper threshold, and the root of the least area in working pixels.
-LIMITS = {"offset": (-0.467, 0.08), "seed": (1.39, 0.4), "side": (13.0, 3.0)}
+# The wall's constant, the hysteresis's upper threshold, and the roots of two least areas in working pixels:
+# of a piece before its walls are drawn, and after.
+LIMITS = {"offset": (-0.478, 0.08), "seed": (1.36, 0.4), "side": (16.0, 3.0), "speck": (4.6, 2.0)}
 START, STEPS = np.array([*WHETHER.values(), *WALL.values(), *LIMITS.values()]).T
 # In working pixels.
 NEAR, FAR, RIM = 2, 5, 7
@@ -100,7 +101,7 @@ class Evidence:
     def mask(self, setting: np.ndarray, stride: int = 1) -> np.ndarray:
         weights = np.split(setting.astype(np.float32), [len(WHETHER), -len(LIMITS)])
         whether, wall = np.tensordot(weights[0], self.whether, 1), np.tensordot(weights[1], self.wall, 1)
-        offset, seed, side = weights[2]
+        offset, seed, side, speck = weights[2]
         above = whether > 1
         count, pieces = cv2.connectedComponents(above.view(np.uint8))
         where = np.flatnonzero(above)
@@ -109,7 +110,10 @@ class Evidence:
         is_kept = has_seed & (np.bincount(piece, minlength=count) >= side**2)
         whether.ravel()[where[~is_kept[piece]]] = 0
         whether, wall, detail = (stretch(m, self.truth.shape, stride) for m in (whether, wall, self.detail))
-        return np.asarray((whether > 1) & (detail + wall + offset > 0))
+        mask = (whether > 1) & (detail + wall + offset > 0)
+        _, pieces, statistics, _ = cv2.connectedComponentsWithStats(mask.view(np.uint8))
+        is_large = statistics[:, cv2.CC_STAT_AREA] >= speck**2 * mask.size / above.size
+        return np.asarray(mask & is_large.take(pieces.astype(np.intp)))
 
     def scorer(self, score: str) -> Callable[[np.ndarray], float]:
         """A quick estimate of the score, for the search alone."""

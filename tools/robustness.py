@@ -64,7 +64,7 @@ def crops_inside(field: np.ndarray) -> list[tuple[slice, slice]]:
 
 def empty_fields(side: int) -> Iterator[tuple[str, np.ndarray]]:
     """Each in grey and in colour."""
-    y, x = np.mgrid[-1.05 : 1.05 : side * 1j, -1.05 : 1.05 : side * 1j]
+    y, x = np.meshgrid(*[np.linspace(-1.05, 1.05, side)] * 2, indexing="ij")
     slope, vignette, flat = 90 + 40 * x + 20 * y, 130 - 80 * (x * x + y * y), np.full_like(x, 100)
     kinds = {f"Noise of {sigma}": (flat, sigma) for sigma in (1, 3, 10, 25)}
     kinds |= {"Slope": (slope, 0), "Slope with noise of 2": (slope, 2)}
