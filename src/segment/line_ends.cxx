@@ -2,6 +2,7 @@
 
 #include <limits>
 #include <numeric>
+#include <optional>
 
 #include "numerics/grid.h"
 #include "tubes/lines.h"
@@ -11,49 +12,103 @@ namespace {
 
 /// A tube may reach this many units further past its vessel than `endPlay`; there the image is below this
 /// share of the walls' value.
-constexpr float kOvershoot = 10, kOvershootLevel = 0.7F;
+constexpr float kOvershoot = 18, kOvershootLevel = 0.7F;
 /// A hook is up to this many times `endPlay` long.
 constexpr float kHookLength = 1.2F;
-/// Only a vessel with this contrast shows the shape of its tip.
-constexpr float kClearTip = 5;
+/// A vessel needs this contrast to be followed, and this to show the shape of its tip.
+constexpr float kClearCourse = 3, kClearTip = 5;
+/// Following ends after this many units, or where the vessel is this many times wider: it has met something
+/// else.
+constexpr float kLongestFollowing = 25, kMostWidening = 1.5F;
+/// The shares of the way to the middle by which each step moves and turns. Full corrections would swing.
+constexpr float kMoveGain = 0.8F, kTurnGain = 0.5F;
 
 /// How far a chain is tried past an end, in units. It may be cut back as far.
 float endPlay(const CentrePoint& end) {
   return 3 + 0.5F * end.radius;
 }
 
-/// The line's last end, in an image whose vessels are bright once multiplied by `sign`.
+/// How far before and past a vessel's end its tip shapes the image, in units.
+float blurredReach(const CentrePoint& end) {
+  return 1.75F + 0.5F * end.radius;
+}
+
+/// The line's last end.
 class LineEnd {
  public:
-  LineEnd(FloatView image, FittedLine& line, float sign)
-      : image_(image), line_(line), points_(line.points), sign_(sign) {}
+  LineEnd(FloatView image, FittedLine& line, const TubeSegmentationOptions& options)
+      : image_(image), line_(line), points_(line.points), options_(options) {}
 
   void settle() {
     const std::size_t untrimmed = points_.size();
     const int from = std::max((last() + 1) / 2, last() - inPoints(2 * endPlay(points_.back()) + kOvershoot));
     trim(from, kOvershootLevel * line_.sections[from].wallValue);
-    const int steady = last() - inPoints(kHookLength * endPlay(points_.back()));
-    if (steady >= 2 && 2 * steady >= last()) {
-      straighten(steady, std::max(untrimmed, points_.size() + 2));
-      if (trim(steady, line_.sections[steady].wallValue) && points_.back().contrast > kClearTip) {
-        setBackRoundTip();
+    if (const std::optional<int> steady = beforeHook()) {
+      straighten(*steady, std::max(untrimmed, points_.size() + 2));
+      trim(*steady, line_.sections[*steady].wallValue);
+    }
+  }
+
+  void followToTip() {
+    const std::optional<int> steady = beforeHook();
+    if (!steady || points_[*steady].contrast < kClearCourse) {
+      return;
+    }
+    const CentrePoint start = points_[*steady];
+    const float level = line_.sections[*steady].wallValue;
+    const float ahead = blurredReach(start);
+    Vec3 direction = tangentAt(points_, *steady, 1);
+    keepUpTo(*steady);
+    while (last() < *steady + inPoints(kLongestFollowing) &&
+           valueAt(points_.back().position + direction * ahead) > level) {
+      const Vec3 from = points_.back().position;
+      const CentreLine probe{{from, start.radius}, {from + direction * kPointSpacing, start.radius}};
+      const CrossSection section = Rays(image_, probe, options_).sectionAt(1, 0);
+      if (section.radius > kMostWidening * start.radius) {
+        break;
       }
+      stepTo(probe.back().position + section.toMiddle * kMoveGain);
+      direction = normalized(direction + section.toMiddle * (kTurnGain / kPointSpacing));
+    }
+    const int followed = last();
+    for (int i = 0; i < inPoints(ahead) + 2; ++i) {
+      stepTo(points_.back().position + direction * kPointSpacing);
+    }
+    if (trim(followed, level) && start.contrast > kClearTip) {
+      setBackRoundTip(direction);
     }
   }
 
  private:
   int last() const { return static_cast<int>(points_.size()) - 1; }
 
+  /// Near its end a vessel's cross-sections are cut short and pull the line into a hook. This is the last
+  /// point before that, unless the line is too short to have one.
+  std::optional<int> beforeHook() const {
+    const int steady = last() - inPoints(kHookLength * endPlay(points_.back()));
+    return steady >= 2 && 2 * steady >= last() ? std::optional(steady) : std::nullopt;
+  }
+
+  void keepUpTo(int point) {
+    points_.resize(point + 1);
+    line_.sections.resize(point + 1);
+  }
+
+  void stepTo(Vec3 position) {
+    points_.push_back({position, points_.back().radius, points_.back().contrast});
+    line_.sections.push_back(line_.sections.back());
+  }
+
+  /// With vessels bright.
   std::array<float, kSamplesPerLine> samplesOf(const SampleLine& along) const {
     std::array<float, kSamplesPerLine> samples{};
     sampleLines(image_, &along, 1, samples.data());
     std::transform(samples.begin(), samples.end(), samples.begin(),
-                   [this](float value) { return sign_ * value; });
+                   [this](float value) { return options_.brightTubes ? value : -value; });
     return samples;
   }
 
-  float valueAt(int point) const {
-    const Vec3 at = points_[point].position;
+  float valueAt(Vec3 at) const {
     const Vec3 room =
         positionOf({image_.size.x - 1, image_.size.y - 1, image_.size.z - 1}, image_.spacing) - at;
     const bool inside = std::min({at.x, at.y, at.z, room.x, room.y, room.z}) >= 0;
@@ -64,9 +119,8 @@ class LineEnd {
   void cutAt(int point, float t) {
     // The last piece stays at least half a step long, so that it has a direction.
     const Vec3 end = lerp(points_[point].position, points_[point + 1].position, t);
-    points_.resize(point + (t > 0.5F ? 2 : 1));
+    keepUpTo(point + (t > 0.5F ? 1 : 0));
     points_.back().position = end;
-    line_.sections.resize(points_.size());
   }
 
   /// Cuts the points after `from` where the image along them falls below `level` for good. False where it
@@ -75,7 +129,7 @@ class LineEnd {
     int best = from;
     float sum = 0, bestSum = 0;
     for (int i = from + 1; i <= last(); ++i) {
-      sum += valueAt(i) - level;
+      sum += valueAt(points_[i].position) - level;
       if (sum > bestSum) {
         bestSum = sum;
         best = i;
@@ -84,48 +138,48 @@ class LineEnd {
     if (best == last()) {
       return false;
     }
-    const float inside = valueAt(best) - level, outside = level - valueAt(best + 1);
+    const float inside = valueAt(points_[best].position) - level,
+                outside = level - valueAt(points_[best + 1].position);
     cutAt(best, inside > 0 && outside > 0 ? inside / (inside + outside) : 0);
     return true;
   }
 
-  /// Near its end a vessel's cross-sections are cut short and pull the line into a hook. So the points after
-  /// `from` are drawn anew, straight on.
+  /// Draws the points after `from` anew, straight on.
   void straighten(int from, std::size_t count) {
     const Vec3 step = tangentAt(points_, from, 1) * kPointSpacing;
-    points_.resize(from + 1);
-    line_.sections.resize(from + 1);
+    keepUpTo(from);
     while (points_.size() < count) {
-      points_.push_back({points_.back().position + step, points_.back().radius, points_.back().contrast});
-      line_.sections.push_back(line_.sections.back());
+      stepTo(points_.back().position + step);
     }
   }
 
-  /// At 0.7 radii from its axis, a round tip ends 0.29 radii before it does on the axis; a flat end does not.
-  void setBackRoundTip() {
-    constexpr float kOffAxis = 0.7F, kShortfall = 0.29F;
-    // Blur hides this many units of the radius. Between these two shares of the shortfall, the shape is in
-    // doubt.
-    constexpr float kBlur = 0.8F, kFlat = 0.25F, kRound = 0.8F;
+  /// Near its walls, a round tip ends sooner than on its axis; a flat end does not.
+  void setBackRoundTip(Vec3 direction) {
+    constexpr float kOffAxis = 0.9F;
+    // A tip is flat up to a shortfall of this share of the radius that blur does not hide, and round from
+    // this many units more. In between, and in the thinnest vessels, the shape is in doubt and the end is set
+    // back in part.
+    constexpr float kFlatShare = 0.3F, kHiddenRadius = 1.9F, kLeastRadius = 1.6F, kDoubt = 0.35F;
     const CentrePoint tip = points_.back();
-    const Vec3 direction = tangentAt(points_, last(), 2);
-    const float reach = 0.7F * tip.radius + 2, step = 2 * reach / (kSamplesPerLine - 1);
+    const float reach = blurredReach(tip);
     const auto lengthAt = [&](Vec3 offset) {
-      const auto values = samplesOf({tip.position + offset - direction * reach, direction * step});
-      const float drop = values.front() - values.back();
-      return drop > 0 ? step *
-                            (std::accumulate(values.begin(), values.end(), 0.0F) -
-                             kSamplesPerLine * values.back()) /
-                            drop
-                      : 0;
+      // The mean along a stretch of twice the reach, which starts this many reaches past the tip.
+      const auto meanFrom = [&](float start) {
+        const Vec3 step = direction * (2 * reach / kSamplesPerLine);
+        const auto values =
+            samplesOf({tip.position + offset + direction * (start * reach) + step * 0.5F, step});
+        return std::accumulate(values.begin(), values.end(), 0.0F) / kSamplesPerLine;
+      };
+      const float beyond = meanFrom(1), drop = meanFrom(-3) - beyond;
+      return drop > 0 ? 2 * reach * (meanFrom(-1) - beyond) / drop : 0;
     };
     const Sides sides(direction, isVolume(image_.size));
     float beside = 0;
     for (int side = 0; side < sides.count; ++side) {
       beside += lengthAt(sides.normals[side] * (kOffAxis * tip.radius)) / sides.count;
     }
-    const float roundness = (lengthAt({}) - beside) / (kShortfall * std::max(kBlur, tip.radius - kBlur));
-    float left = tip.radius * std::min(1.0F, (roundness - kFlat) / (kRound - kFlat));
+    const float flat = kFlatShare * (std::max(kLeastRadius, tip.radius) - kHiddenRadius);
+    float left = tip.radius * std::min(1.0F, (lengthAt({}) - beside - flat) / kDoubt);
     if (left <= 0) {
       return;
     }
@@ -143,8 +197,13 @@ class LineEnd {
   FloatView image_;
   FittedLine& line_;
   CentreLine& points_;
-  float sign_;
+  const TubeSegmentationOptions& options_;
 };
+
+void reverse(FittedLine& line) {
+  std::reverse(line.points.begin(), line.points.end());
+  std::reverse(line.sections.begin(), line.sections.end());
+}
 
 }  // namespace
 
@@ -160,9 +219,18 @@ CentreLine withSpareEnds(const CentreLine& chain) {
 
 void settleEnds(FloatView image, FittedLine& line, const TubeSegmentationOptions& options) {
   for (int end = 0; end < 2; ++end) {
-    LineEnd(image, line, options.brightTubes ? 1 : -1).settle();
-    std::reverse(line.points.begin(), line.points.end());
-    std::reverse(line.sections.begin(), line.sections.end());
+    LineEnd(image, line, options).settle();
+    reverse(line);
+  }
+}
+
+void followToTips(FloatView image, FittedLine& line, std::array<bool, 2> isFree,
+                  const TubeSegmentationOptions& options) {
+  for (const bool follows : isFree) {
+    reverse(line);
+    if (follows) {
+      LineEnd(image, line, options).followToTip();
+    }
   }
 }
 

@@ -14,8 +14,12 @@ inline int inPoints(double length) {
 /// The chain, a little longer at both ends, so that the fit can find where its vessel really ends.
 CentreLine withSpareEnds(const CentreLine& chain);
 
-/// Ends the line where its vessel fades or leaves the image; where the vessel has a round tip, at that tip's
-/// centre.
+/// Cuts the line back to where its vessel fades or leaves the image.
 void settleEnds(FloatView image, FittedLine& line, const TubeSegmentationOptions& options);
+
+/// Follows a clear vessel from the line's free ends, first and last, to its tips. Straight tubes miss a tip
+/// that lies just past a bend. Where a tip is round, the line ends at its centre.
+void followToTips(FloatView image, FittedLine& line, std::array<bool, 2> isFree,
+                  const TubeSegmentationOptions& options);
 
 }  // namespace vesseltubes

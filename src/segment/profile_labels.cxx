@@ -1,7 +1,10 @@
 #include "numerics/quantiles.h"
+#include "segment/joining.h"
 #include "segment/labelled.h"
+#include "segment/line_ends.h"
 #include "segment/profile_fit.h"
 #include "segment/pruning.h"
+#include "tubes/chains.h"
 #include "tubes/raster.h"
 
 namespace vesseltubes {
@@ -20,6 +23,8 @@ constexpr float kFullPull = 0.6F;
 constexpr float kLeastHeight = 0.08F;
 /// A vessel goes on past its last point by this share of its radius, to close junctions.
 constexpr float kEndCap = 0.3F;
+/// In units: an end touches a vessel whose wall is this near, unless that is a crumb of at most this length.
+constexpr float kTouchReach = 2, kLongestCrumb = 20;
 
 /// The radius, in units, that the thinnest clear vessels seem to have: the image's blur.
 float apparentBlur(const std::vector<CentreLine>& lines) {
@@ -43,6 +48,19 @@ float trueRadius(const CentrePoint& point, float height, float blur, const TubeS
   return std::sqrt(
       std::max(kLeastRadius * kLeastRadius,
                seen * seen - static_cast<float>(options.blurNarrowing) * faintness * blur * blur));
+}
+
+/// Which ends touch no other vessel. A crumb at an end is no other vessel, but the last piece of the same.
+std::vector<std::array<bool, 2>> freeEnds(const std::vector<CentreLine>& lines) {
+  std::vector<std::array<bool, 2>> isFree;
+  isFree.reserve(lines.size());
+  const auto isOpen = [&](Touch touch) {
+    return touch.line < 0 || lengthOf(lines[touch.line]) < kLongestCrumb;
+  };
+  for (const auto& [first, last] : findTouches(lines, kTouchReach)) {
+    isFree.push_back({isOpen(first), isOpen(last)});
+  }
+  return isFree;
 }
 
 /// The voxel's value; in a volume, where noise is stronger and has more neighbours to average, the mean with
@@ -94,24 +112,32 @@ FloatImage drawMargin(FloatView image, const std::vector<CentreLine>& lines,
 
 Labelled labelByProfiles(FloatView image, const std::vector<CentreLine>& chains,
                          const TubeSegmentationOptions& options, const Execution& execution) {
-  std::vector<CentreLine> fitted(chains.size()), kept;
-  std::vector<std::vector<CrossSection>> fittedSections(chains.size()), keptSections;
-  parallelFor(execution, static_cast<std::int64_t>(chains.size()), [&](std::int64_t i) {
-    FittedLine line = fitProfiles(image, chains[i], options);
+  const std::vector<CentreLine> joined = joinChains(chains);
+  std::vector<CentreLine> fitted(joined.size()), kept;
+  std::vector<std::vector<CrossSection>> fittedSections(joined.size()), keptSections;
+  parallelFor(execution, static_cast<std::int64_t>(joined.size()), [&](std::int64_t i) {
+    FittedLine line = fitProfiles(image, joined[i], options);
     fitted[i] = std::move(line.points);
     fittedSections[i] = std::move(line.sections);
   });
   execution.report(0.6F);
 
+  for (const Stretch& stretch : pruneNetwork(fitted, options)) {
+    kept.push_back(partOf(fitted[stretch.line], stretch));
+    keptSections.push_back(partOf(fittedSections[stretch.line], stretch));
+  }
+  const auto isFree = freeEnds(kept);
   const float blur = apparentBlur(fitted);
   const float widening = kWallRange * static_cast<float>(2 * options.sensitivity - 1);
-  for (const Stretch& stretch : pruneNetwork(fitted, options)) {
-    CentreLine& line = kept.emplace_back(partOf(fitted[stretch.line], stretch));
-    const auto& sections = keptSections.emplace_back(partOf(fittedSections[stretch.line], stretch));
-    for (std::size_t i = 0; i < line.size(); ++i) {
-      const float radius = trueRadius(line[i], sections[i].height, blur, options);
-      line[i].radius = std::max(0.5F * radius, radius + widening);
+  for (std::size_t i = 0; i < kept.size(); ++i) {
+    FittedLine line{std::move(kept[i]), std::move(keptSections[i])};
+    followToTips(image, line, isFree[i], options);
+    for (std::size_t point = 0; point < line.points.size(); ++point) {
+      const float radius = trueRadius(line.points[point], line.sections[point].height, blur, options);
+      line.points[point].radius = std::max(0.5F * radius, radius + widening);
     }
+    kept[i] = std::move(line.points);
+    keptSections[i] = std::move(line.sections);
   }
   return {withoutDoubles(kept, execution), drawMargin(image, kept, keptSections, options, execution)};
 }

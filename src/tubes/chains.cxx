@@ -42,29 +42,39 @@ std::vector<int> pairEnds(const std::vector<PlacedTube>& tubes) {
 
 }  // namespace
 
+std::vector<std::vector<int>> runsOf(const std::vector<int>& partners) {
+  std::vector<bool> used(partners.size() / 2);
+  std::vector<std::vector<int>> runs;
+  // What is left after the runs with a free end are rings.
+  for (const bool rings : {false, true}) {
+    for (int start = 0; start < static_cast<int>(partners.size()); ++start) {
+      if (used[start / 2] || (partners[start] >= 0 && !rings)) {
+        continue;
+      }
+      std::vector<int>& run = runs.emplace_back();
+      for (int entry = start; entry >= 0 && !used[entry / 2]; entry = partners[entry ^ 1]) {
+        used[entry / 2] = true;
+        run.push_back(entry);
+      }
+    }
+  }
+  return runs;
+}
+
 std::vector<CentreLine> chainTubes(const std::vector<PlacedTube>& tubes, float contrastThreshold) {
   const std::vector<int> partner = pairEnds(tubes);
   const auto pointAt = [&](int end) {
     const PlacedTube& tube = tubes[end / 2];
     return CentrePoint{tube.ends[end % 2], tube.radius, tube.contrast / contrastThreshold};
   };
-  std::vector<bool> used(tubes.size());
   std::vector<CentreLine> chains;
-  // What is left after the chains with a free end are rings.
-  for (const bool rings : {false, true}) {
-    for (int start = 0; start < static_cast<int>(partner.size()); ++start) {
-      if (used[start / 2] || (partner[start] >= 0 && !rings)) {
-        continue;
-      }
-      CentreLine chain{pointAt(start)};
-      for (int entry = start; entry >= 0 && !used[entry / 2]; entry = partner[entry ^ 1]) {
-        used[entry / 2] = true;
-        const int exit = entry ^ 1;
-        const CentrePoint a = pointAt(exit), b = pointAt(partner[exit] >= 0 ? partner[exit] : exit);
-        chain.push_back({lerp(a.position, b.position, 0.5F), 0.5F * (a.radius + b.radius),
-                         0.5F * (a.contrast + b.contrast)});
-      }
-      chains.push_back(std::move(chain));
+  for (const std::vector<int>& entries : runsOf(partner)) {
+    CentreLine& chain = chains.emplace_back(1, pointAt(entries.front()));
+    for (const int entry : entries) {
+      const int exit = entry ^ 1;
+      const CentrePoint a = pointAt(exit), b = pointAt(partner[exit] >= 0 ? partner[exit] : exit);
+      chain.push_back({lerp(a.position, b.position, 0.5F), 0.5F * (a.radius + b.radius),
+                       0.5F * (a.contrast + b.contrast)});
     }
   }
   return chains;

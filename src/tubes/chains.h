@@ -5,6 +5,10 @@
 
 namespace vesseltubes {
 
+/// Strings pieces together. Piece i has the ends 2i and 2i + 1, each with the end that it is joined to, or
+/// -1. A run lists the end by which it enters each of its pieces.
+std::vector<std::vector<int>> runsOf(const std::vector<int>& partners);
+
 /// Joins tubes whose ends are each other's best continuation. A point's contrast is over the threshold.
 std::vector<CentreLine> chainTubes(const std::vector<PlacedTube>& tubes, float contrastThreshold);
 

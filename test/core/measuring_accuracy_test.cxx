@@ -15,14 +15,30 @@ enum class Route { Mask, Photograph };
 
 class Drawn : public testing::TestWithParam<Route> {
  protected:
-  static VesselTree treeOf(int side, const std::vector<CentreLine>& vessels) {
-    const FloatImage cover = phantoms::coverage({side, side, 1}, vessels);
+  static VesselTree treeOf(const FloatImage& cover, std::uint32_t seed = 1) {
     if (GetParam() == Route::Mask) {
       return treeOfMask(phantoms::maskOf(cover));
     }
-    return Job().run(pixelsOf(phantoms::photograph(cover)), {}, {}, {}).tree;
+    phantoms::Look look;
+    look.seed = seed;
+    return Job().run(pixelsOf(phantoms::photograph(cover, look)), {}, {}, {}).tree;
+  }
+
+  static VesselTree treeOf(int side, const std::vector<CentreLine>& vessels) {
+    return treeOf(phantoms::coverage({side, side, 1}, vessels));
   }
 };
+
+void addRoundTips(FloatImage& cover, const CentreLine& vessel) {
+  for (const CentrePoint& tip : {vessel.front(), vessel.back()}) {
+    for (int y = 0; y < cover.size.y; ++y) {
+      for (int x = 0; x < cover.size.x; ++x) {
+        const float away = distance({static_cast<float>(x), static_cast<float>(y), 0}, tip.position);
+        cover(x, y, 0) = std::max(cover(x, y, 0), std::min(1.0F, tip.radius + 0.5F - away));
+      }
+    }
+  }
+}
 
 struct Errors {
   double sum = 0, worst = 0;
@@ -46,24 +62,32 @@ TEST_P(Drawn, CurvesKeepTheirLengthAndArcOverChordAtAnyRotation) {
       [](float t) { return Vec3{300 * t - 150, 25 * std::sin(4 * kPi * t), 0}; },
       [](float t) { return Vec3{300 * t - 150, 10 * std::sin(10 * kPi * t), 0}; }};
   Errors lengths, ratios;
-  for (std::size_t shape = 0; shape < shapes.size(); ++shape) {
-    int turn = 0;
-    for (const float degrees : {0, 13, 30, 45, 77, 122}) {
-      const float radius = 1.6F + 0.8F * static_cast<float>((shape + turn++) % 4);
-      const CentreLine truth = phantoms::curve(
-          [&](float t) { return turned(shapes[shape](t), degrees) + Vec3{180.3F, 179.8F, 0}; }, radius, 600);
-      const Measures measures = measureTree(treeOf(360, {truth}), {}, {});
-      EXPECT_EQ(measures.segments.size(), 1U) << "shape " << shape << " at " << degrees;
-      const double ratio = lengthOf(truth) / distance(truth.front().position, truth.back().position);
-      lengths.add(100 * (imageValue(measures, "total_length") / lengthOf(truth) - 1));
-      ratios.add(100 * (imageValue(measures, "arc_over_chord") / ratio - 1));
+  std::uint32_t seed = 0;
+  // Over the four rounds, each shape and rotation meets every radius, and two with either kind of end.
+  for (std::size_t round = 0; round < 4; ++round) {
+    for (std::size_t shape = 0; shape < shapes.size(); ++shape) {
+      std::size_t turn = 0;
+      for (const float degrees : {0, 13, 30, 45, 77, 122}) {
+        const float radius = 1.6F + 0.8F * static_cast<float>((round + shape + turn++) % 4);
+        const CentreLine truth = phantoms::curve(
+            [&](float t) { return turned(shapes[shape](t), degrees) + Vec3{180.3F, 179.8F, 0}; }, radius,
+            600);
+        FloatImage cover = phantoms::coverage({360, 360, 1}, {truth});
+        if (round % 2 == 1) {
+          addRoundTips(cover, truth);
+        }
+        const Measures measures = measureTree(treeOf(cover, ++seed), {}, {});
+        EXPECT_EQ(measures.segments.size(), 1U)
+            << "shape " << shape << " at " << degrees << ", round " << round;
+        const double ratio = lengthOf(truth) / distance(truth.front().position, truth.back().position);
+        lengths.add(100 * (imageValue(measures, "total_length") / lengthOf(truth) - 1));
+        ratios.add(100 * (imageValue(measures, "arc_over_chord") / ratio - 1));
+      }
     }
   }
   std::cout << "length error in %: " << lengths << "\narc over chord error in %: " << ratios << '\n';
-  // In a photograph, a line's end can be some pixels off, so only the mean error is held to 1%.
-  const bool isMask = GetParam() == Route::Mask;
-  EXPECT_LT(isMask ? lengths.worst : lengths.mean(), 1);
-  EXPECT_LT(isMask ? ratios.worst : ratios.mean(), 1);
+  EXPECT_LT(lengths.worst, 1);
+  EXPECT_LT(ratios.worst, 1);
 }
 
 TEST_P(Drawn, WidthsFrom3To20PixelsAreRight) {
