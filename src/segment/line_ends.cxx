@@ -20,6 +20,8 @@ constexpr float kClearCourse = 3, kClearTip = 5;
 /// Following ends after this many units, or where the vessel is this many times wider: it has met something
 /// else.
 constexpr float kLongestFollowing = 25, kMostWidening = 1.5F;
+/// A tail with less than this share of the contrast just before it is noise.
+constexpr float kFaintTail = 0.125F;
 /// The shares of the way to the middle by which each step moves and turns. Full corrections would swing.
 constexpr float kMoveGain = 0.8F, kTurnGain = 0.5F;
 
@@ -50,6 +52,7 @@ class LineEnd {
   }
 
   void followToTip() {
+    dropFaintTail();
     const std::optional<int> steady = beforeHook();
     if (!steady || points_[*steady].contrast < kClearCourse) {
       return;
@@ -97,6 +100,18 @@ class LineEnd {
   void stepTo(Vec3 position) {
     points_.push_back({position, points_.back().radius, points_.back().contrast});
     line_.sections.push_back(line_.sections.back());
+  }
+
+  /// A tube in the noise past a strong vessel's tip survives pruning, as it moves a free end but adds none.
+  void dropFaintTail() {
+    const int from = std::max((last() + 1) / 2, last() - inPoints(kLongestFollowing));
+    float strongest = 0;
+    for (int point = from; point <= last(); ++point) {
+      strongest = std::max(strongest, points_[point].contrast);
+    }
+    while (last() > from && points_.back().contrast < kFaintTail * strongest) {
+      keepUpTo(last() - 1);
+    }
   }
 
   /// With vessels bright.
@@ -159,7 +174,7 @@ class LineEnd {
     // A tip is flat up to a shortfall of this share of the radius that blur does not hide, and round from
     // this many units more. In between, and in the thinnest vessels, the shape is in doubt and the end is set
     // back in part.
-    constexpr float kFlatShare = 0.3F, kHiddenRadius = 1.9F, kLeastRadius = 1.6F, kDoubt = 0.35F;
+    constexpr float kFlatShare = 0.3F, kHiddenRadius = 1.8F, kLeastRadius = 1.6F, kDoubt = 0.35F;
     const CentrePoint tip = points_.back();
     const float reach = blurredReach(tip);
     const auto lengthAt = [&](Vec3 offset) {
