@@ -33,6 +33,8 @@ constexpr float kFullColourScale = 1.5F;
 constexpr float kFloatRounding = 1e-4F;
 /// A crop often lacks the widest vessels, so its scale is taken this much larger than its widths say.
 constexpr float kCropAllowance = 1.1F;
+/// A crop's frame cuts its vessels into small groups, which pay this share of the usual cost.
+constexpr float kCropGroupShare = 0.45F;
 /// Without a round field, scales from 1 to this are considered.
 constexpr float kGreatestScale = 10;
 /// A colour photograph has dark vessels unless its lines are clearly bright: lesions and reflections are
@@ -127,6 +129,7 @@ Plan planJob(const Pixels& image, const Survey& survey, const JobOptions& option
     const float greyStep = image.type == SampleType::Float32 || image.type == SampleType::Float64 ? 0 : 1;
     plan.stages.contrast.greyStep = greyStep;
     if (options.method == Method::Tubes) {
+      plan.stages.segment.groupCost *= survey.fieldDiameter > 0 ? 1 : kCropGroupShare;
       plan.stages.segment.keepContrast *=
           1 + kNoiseCaution * std::max(0.0F, 1 - std::abs(survey.probe.brightness) / kNoisePolarity);
     }

@@ -66,7 +66,7 @@ void adaptToVolumes(StageOptions& stages) {
   tubes.ridgeWeight = 0.27;
   tubes.stepWeight = 0.6;
   tubes.depthWeight = 0;
-  tubes.oppositeShare = 0.3;
+  tubes.oppositeShare = 0.2;
   tubes.weakerHalfLimit = 1.1;
   tubes.widthGain = 0.8;
   tubes.sweeps = 12;
@@ -74,11 +74,11 @@ void adaptToVolumes(StageOptions& stages) {
   tubes.movesPerTube = 12;
 
   TubeSegmentationOptions& segment = stages.segment;
-  segment.keepContrast = 1.28;
-  segment.endCost = 4;
-  segment.groupCost = 15;
+  segment.keepContrast = 1.45;
+  segment.endCost = 5;
+  segment.groupCost = 24;
   segment.stoutness = 0.4;
-  segment.contrastCap = 2.5;
+  segment.contrastCap = 3;
   segment.localBase = 0.17;
   segment.peakReach = 0.7;
   segment.radiusReach = 8;
@@ -87,7 +87,7 @@ void adaptToVolumes(StageOptions& stages) {
   segment.greyPullPerRadius = 0.12;
   segment.sharpnessPower = 0.1;
   segment.unevennessWeight = 0;
-  segment.flatnessWeight = 8.5;
+  segment.flatnessWeight = 10;
 }
 
 }  // namespace

@@ -198,7 +198,9 @@ class LocalContrastEnhancer final : public Enhancer {
         depths.push_back((background - means.data[i]) * gain_.data[i]);
       }
     }
-    const float noise = quantileOf(depths, 0.5) - quantileOf(depths, 0.25);
+    // Structure, such as the air around a body, widens one quartile; noise widens both.
+    const float median = quantileOf(depths, 0.5);
+    const float noise = std::min(median - quantileOf(depths, 0.25), quantileOf(depths, 0.75) - median);
     const float strong =
         std::max({kLeastStrongContrast, kLeastOverNoise * noise, quantileOf(depths, 1 - options_.strongShare),
                   kSparseContrast * quantileOf(depths, 1 - kSparseShare * options_.strongShare)});

@@ -15,6 +15,7 @@ namespace {
 constexpr float kLevelRadius = 1.53F;
 /// A level has at most one birth site in each block of this side.
 constexpr int kSiteBlock = 3;
+constexpr int kMostRepeatedLevel = 3;
 /// The finer level's blur and the reduction leave this share of a level's smoothing to be added.
 constexpr float kAddedBlur = 0.7F;
 /// The local noise is this quantile of the ridge map, sampled at this stride, within this many samples.
@@ -122,8 +123,11 @@ Evidence::Evidence(FloatView image, MaskView mask, const TubeNetworkOptions& opt
     }
     const auto sites =
         findBirthSites(map, noise, smoothed, static_cast<float>(options.birthThreshold), execution);
-    std::copy_if(sites.begin(), sites.end(), std::back_inserter(sites_),
-                 [this](const BirthSite& site) { return allows(site.position); });
+    // A wide tube in a volume has few sites and many ways to miss, so each site counts several times.
+    const int repeats = isVolume(image.size) ? 1 << 2 * std::min(level, kMostRepeatedLevel) : 1;
+    for (const BirthSite& site : sites) {
+      sites_.insert(sites_.end(), allows(site.position) ? repeats : 0, site);
+    }
     levels_.push_back({map.strength, noise});
     execution.report(static_cast<float>(level + 1) / levelCount);
   }

@@ -12,6 +12,8 @@ constexpr float kWider = 1.1F;
 // Standard deviations of the moves: turns in radians, steps in voxels, and the radius's as a share of it.
 // A birth's turn covers the gap between the directions of the ridge maps.
 constexpr float kBirthTurn = 0.07F, kBirthTurnInVolume = 0.2F, kGrowthTurn = 0.22F;
+/// A site is off the axis by up to half a voxel of its level. In radii.
+constexpr float kBirthShiftInVolume = 0.15F;
 constexpr float kSideStep = 0.5F, kSideStepPerRadius = 0.1F, kSlideStep = 1.5F, kRadiusStep = 0.2F;
 
 /// How often a move at a free end is a growth, and how often that looks for a gap to bridge.
@@ -89,7 +91,9 @@ Proposal Moves::birth(const BirthSite& site) {
   const Vec3 half =
       normalized(site.direction + across(site.direction) * (inVolume_ ? kBirthTurnInVolume : kBirthTurn)) *
       (0.5F * anyLength());
-  const Tube tube(site.position - half, site.position + half, nearbyRadius(site.radius, kRadiusStep));
+  const Vec3 centre = inVolume_ ? site.position + across(site.direction) * (kBirthShiftInVolume * site.radius)
+                                : site.position;
+  const Tube tube(centre - half, centre + half, nearbyRadius(site.radius, kRadiusStep));
   Proposal proposal;
   bool blocked = false;
   tubes_.forEachNear(tube, [&](int other) {

@@ -13,7 +13,7 @@ from PIL import Image
 
 COMMAND = os.environ.get("VESSELTUBES_COMMAND", str(Path(__file__).parents[2] / "build/bin/vesseltubes"))
 not_sanitized = pytest.mark.skipif(
-    os.environ.get("VESSELTUBES_SANITIZED") == "1", reason="a sanitizer changes what memory is needed"
+    bool(os.environ.get("VESSELTUBES_SANITIZED")), reason="a sanitizer changes what memory is needed"
 )
 
 

@@ -93,9 +93,11 @@ TEST(Job, FindsTubesButNoBlobOrPlateInAnAnisotropicVolume) {
   const FloatImage cover(tubes.size, spacing);
   forEachVoxel({{}, cover.size}, [&](Index3 voxel) {
     const Vec3 at = positionOf(voxel, spacing);
-    const bool ball = distance(at, {10, 32, 10}) < 4,
-               plate = distance(at, {25, 32, 30}) < 10 && std::abs(at.z - 30 + 0.3F * (at.x - 25)) < 0.9F;
-    cover(voxel.x, voxel.y, voxel.z) = ball || plate ? 1 : tubes(voxel.x, voxel.y, voxel.z);
+    const float ball = distance(at, {10, 32, 10}) < 4 ? 1 : 0;
+    const float insidePlate =
+        std::min(10 - distance(at, {25, 32, 30}), 0.9F - std::abs(at.z - 30 + 0.3F * (at.x - 25)));
+    cover(voxel.x, voxel.y, voxel.z) =
+        std::max({ball, std::min(1.0F, 0.5F + insidePlate / spacing.z), tubes(voxel.x, voxel.y, voxel.z)});
   });
   for (const auto& [contrast, noise] : {std::pair{100.0F, 25.0F}, {-100.0F, 25.0F}, {100.0F, 1.0F}}) {
     const JobResult result = segment(phantoms::photograph(cover, {0, contrast, 0.7F, noise}));
