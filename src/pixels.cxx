@@ -4,6 +4,8 @@
 #include <limits>
 #include <stdexcept>
 
+#include "numerics/vector_kernels.h"
+
 namespace vesseltubes {
 namespace {
 
@@ -18,8 +20,6 @@ void convertRow(const Pixels& pixels, std::int64_t offset, int count, float* out
   };
   if (pixels.channels == 1) {
     convert(std::integral_constant<int, 1>{});
-  } else if (pixels.channels == 3) {
-    convert(std::integral_constant<int, 3>{});
   } else {
     convert(pixels.channels);
   }
@@ -48,6 +48,10 @@ void readRow(const Pixels& pixels, int channel, Index3 first, int count, float* 
       convertRow<std::uint64_t>, convertRow<std::int64_t>,  convertRow<float>,
       convertRow<double>};
   const std::int64_t voxel = (std::int64_t{first.z} * pixels.size.y + first.y) * pixels.size.x + first.x;
+  if (pixels.type == SampleType::UInt8 && pixels.channels == 3) {
+    readByteChannel(static_cast<const std::uint8_t*>(pixels.data) + 3 * voxel, channel, count, out);
+    return;
+  }
   kConverters[static_cast<int>(pixels.type)](pixels, voxel * pixels.channels + channel, count, out);
 }
 

@@ -59,30 +59,38 @@ struct AxisWeights {
   const float* at(int i) const { return &weights[static_cast<std::size_t>(i) * width]; }
 };
 
+/// Calls emit(x, value) for the outputs from `begin` to `end`.
+template <class Emit>
+void resampleColumns(const float* in, const AxisWeights& axis, int begin, int end, const Emit& emit) {
+  const float* allWeights = axis.weights.data();
+  const int* first = axis.first.data();
+  const auto sumWith = [=](auto width) {
+    for (int x = begin; x < end; ++x) {
+      const float *weights = allWeights + std::ptrdiff_t{x} * width, *values = in + first[x];
+      float sum = 0;
+      for (int k = 0; k < width; ++k) {
+        sum += weights[k] * values[k];
+      }
+      emit(x, sum);
+    }
+  };
+  // The usual widths are much faster as constants.
+  switch (axis.width) {
+    case 2:
+      return sumWith(std::integral_constant<int, 2>{});
+    case 3:
+      return sumWith(std::integral_constant<int, 3>{});
+    case 4:
+      return sumWith(std::integral_constant<int, 4>{});
+    default:
+      return sumWith(axis.width);
+  }
+}
+
 void resampleRow(const float* in, int from, const AxisWeights& axis, float* out) {
   const int to = static_cast<int>(axis.first.size());
   const auto oneByOne = [&](int begin, int end) {
-    const auto sumWith = [&](auto width) {
-      for (int x = begin; x < end; ++x) {
-        const float *weights = axis.at(x), *values = in + axis.first[x];
-        float sum = 0;
-        for (int k = 0; k < width; ++k) {
-          sum += weights[k] * values[k];
-        }
-        out[x] = sum;
-      }
-    };
-    // The usual widths are much faster as constants.
-    switch (axis.width) {
-      case 2:
-        return sumWith(std::integral_constant<int, 2>{});
-      case 3:
-        return sumWith(std::integral_constant<int, 3>{});
-      case 4:
-        return sumWith(std::integral_constant<int, 4>{});
-      default:
-        return sumWith(axis.width);
-    }
+    resampleColumns(in, axis, begin, end, [out](int x, float value) { out[x] = value; });
   };
   const int reach = axis.width / 2;
   if (from != to || to <= 2 * axis.width) {
@@ -194,25 +202,24 @@ Mask resampleMask(MaskView mask, Index3 newSize, const Execution& execution) {
 Mask wherePositive(FloatView margin, Index3 newSize, MaskView mask, const Execution& execution) {
   Mask result(newSize, spacingAt(margin.size, margin.spacing, newSize));
   const AxisWeights columns(margin.size.x, newSize.x, 0);
+  // For each column of the margin, the first output whose inputs start there or later.
+  std::vector<int> firstReading(margin.size.x + 1);
+  for (int x = 0; x <= margin.size.x; ++x) {
+    firstReading[x] = static_cast<int>(std::lower_bound(columns.first.begin(), columns.first.end(), x) -
+                                       columns.first.begin());
+  }
   forEachBlendedRow(pixelsOf(margin), 0, newSize, 0, 1, execution, [&](const float* row, int y, int z) {
-    constexpr int kRun = 16;
     std::uint8_t* out = result.row(y, z);
     const std::uint8_t* inside = mask.empty() ? nullptr : mask.row(y, z);
     std::fill_n(out, newSize.x, 0);
-    for (int begin = 0; begin < newSize.x; begin += kRun) {
-      const int end = std::min(newSize.x, begin + kRun);
-      // Most runs are far from any vessel.
-      if (std::none_of(row + columns.first[begin], row + columns.first[end - 1] + columns.width,
-                       [](float value) { return value > 0; })) {
-        continue;
-      }
-      for (int x = begin; x < end; ++x) {
-        float sum = 0;
-        for (int k = 0; k < columns.width; ++k) {
-          sum += columns.at(x)[k] * row[columns.first[x] + k];
-        }
-        out[x] = sum > 0 && (inside == nullptr || inside[x] != 0);
-      }
+    // Most of a row is far from any vessel, so only what reads a positive value is worked out.
+    const auto isPositive = [](float value) { return value > 0; };
+    const float* rowEnd = row + margin.size.x;
+    for (const float* run = row; (run = std::find_if(run, rowEnd, isPositive)) != rowEnd;) {
+      const int begin = firstReading[std::max<std::ptrdiff_t>(0, run - row - columns.width + 1)];
+      run = std::find_if_not(run, rowEnd, isPositive);
+      resampleColumns(row, columns, begin, firstReading[run - row],
+                      [=](int x, float sum) { out[x] = sum > 0 && (inside == nullptr || inside[x] != 0); });
     }
   });
   return result;

@@ -54,6 +54,16 @@ void applyTapsKernel(const float* in, const std::vector<Tap>& taps, std::int64_t
   });
 }
 
+void readByteChannelKernel(const std::uint8_t* rgb, int channel, int count, float* out) {
+  forEachVector(0, count, [=](auto d, std::int64_t i) HWY_ATTR {
+    const hn::Rebind<std::uint8_t, decltype(d)> bytes;
+    hn::Vec<decltype(bytes)> red, green, blue;
+    hn::LoadInterleaved3(bytes, rgb + 3 * i, red, green, blue);
+    const auto chosen = channel == 0 ? red : channel == 1 ? green : blue;
+    hn::StoreU(hn::ConvertTo(d, hn::PromoteTo(hn::RebindToSigned<decltype(d)>(), chosen)), d, out + i);
+  });
+}
+
 void keepBestKernel(const float* values, float label, std::int64_t count, float* sum, float* best,
                     float* bestLabel) {
   forEachVector(0, count, [=](auto d, std::int64_t i) HWY_ATTR {
@@ -185,12 +195,17 @@ HWY_AFTER_NAMESPACE();
 namespace vesseltubes {
 
 HWY_EXPORT(applyTapsKernel);
+HWY_EXPORT(readByteChannelKernel);
 HWY_EXPORT(keepBestKernel);
 HWY_EXPORT(windowQuantileKernel);
 HWY_EXPORT(sampleLinesKernel);
 
 void applyTaps(const float* in, const std::vector<Tap>& taps, std::int64_t count, float* out) {
   HWY_DYNAMIC_DISPATCH(applyTapsKernel)(in, taps, count, out);
+}
+
+void readByteChannel(const std::uint8_t* rgb, int channel, int count, float* out) {
+  HWY_DYNAMIC_DISPATCH(readByteChannelKernel)(rgb, channel, count, out);
 }
 
 void keepBest(const float* values, float label, std::int64_t count, float* sum, float* best,

@@ -17,6 +17,9 @@ struct Tap {
 /// out[i] = the sum over the taps of weight * in[i + offset].
 void applyTaps(const float* in, const std::vector<Tap>& taps, std::int64_t count, float* out);
 
+/// One channel of `count` pixels of three bytes each.
+void readByteChannel(const std::uint8_t* rgb, int channel, int count, float* out);
+
 /// Adds `values` to `sum`, and where one exceeds `best`, keeps it there with its label in `bestLabel`.
 void keepBest(const float* values, float label, std::int64_t count, float* sum, float* best,
               float* bestLabel);

@@ -2,6 +2,7 @@
 #include <hwy/targets.h>
 
 #include <limits>
+#include <numeric>
 #include <random>
 
 #include "numerics/grid.h"
@@ -15,7 +16,8 @@ namespace {
 FloatImage randomImage(Index3 size, unsigned seed, Vec3 spacing = {1, 1, 1}) {
   FloatImage image(size, spacing);
   std::mt19937 random(seed);
-  std::generate(image.begin(), image.end(), [&] { return std::uniform_real_distribution<float>(-1, 1)(random); });
+  std::generate(image.begin(), image.end(),
+                [&] { return std::uniform_real_distribution<float>(-1, 1)(random); });
   return image;
 }
 
@@ -42,6 +44,18 @@ TEST_P(OnEachTarget, TapsAreAWeightedSumAtAnyLength) {
       ASSERT_NEAR(out[i], 0.5 * in.data[i] - 2.0 * in.data[i + 3] + 0.25 * in.data[i + 14], 1e-5);
     }
     EXPECT_EQ(out[count], 7);
+  }
+}
+
+TEST_P(OnEachTarget, ReadsEachChannelOfBytes) {
+  std::vector<std::uint8_t> rgb(3 * 37);
+  std::iota(rgb.begin(), rgb.end(), 140);
+  std::vector<float> out(37);
+  for (int channel = 0; channel < 3; ++channel) {
+    readByteChannel(rgb.data(), channel, 37, out.data());
+    for (int i = 0; i < 37; ++i) {
+      ASSERT_EQ(out[i], 140 + 3 * i + channel);
+    }
   }
 }
 
@@ -84,7 +98,8 @@ TEST(Resample, KeepsARampInPlaceAtAnySize) {
   const Vec3 slope{1, -2, 0.5F};
   const FloatImage image = ramp({61, 47, 33}, {1, 1, 2}, slope);
   for (const float voxel : {0.7F, 1.0F, 2.0F, 3.3F}) {
-    const FloatImage result = resample(pixelsOf(image), sizeForVoxels(image.size, image.spacing, voxel), {}, 0.6F);
+    const FloatImage result =
+        resample(pixelsOf(image), sizeForVoxels(image.size, image.spacing, voxel), {}, 0.6F);
     forEachVoxel({{4, 4, 4}, {result.size.x - 8, result.size.y - 8, result.size.z - 8}}, [&](Index3 at) {
       ASSERT_NEAR(result(at.x, at.y, at.z), dot(positionOf(at, result.spacing), slope), 0.15) << voxel;
     });
@@ -97,6 +112,16 @@ TEST(Resample, BlursAPointIntoAGaussian) {
   const FloatImage blurred = resample(pixelsOf(point), point.size, {}, 2);
   for (int k = 0; k < 5; ++k) {
     EXPECT_NEAR(blurred(15 + k, 14), std::exp(-(k * k + 1) / 8.0) / (8 * kPi), 5e-4);
+  }
+}
+
+TEST(WherePositive, AgreesWithResampling) {
+  const FloatImage margin = randomImage({23, 17, 1}, 3);
+  for (const Index3 size : {Index3{23, 17, 1}, Index3{100, 61, 1}, Index3{11, 9, 1}}) {
+    const FloatImage resized = resample(pixelsOf(margin), size, {});
+    const Mask mask = wherePositive(margin, size, {}, {});
+    EXPECT_TRUE(std::equal(mask.begin(), mask.end(), resized.begin(),
+                           [](int marked, float value) { return marked == (value > 0 ? 1 : 0); }));
   }
 }
 
