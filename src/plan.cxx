@@ -26,9 +26,9 @@ constexpr float kDetail = 2;
 constexpr float kLeastResampling = 0.12F;
 /// Small photographs are enlarged by at most this factor, and to at most this many pixels.
 constexpr float kMostEnlargement = 2, kMostEnlargedPixels = 1.5e6F;
-/// Red counts fully from this scale on, and not at all up to 1: a small JPEG's colour is too coarse for its
-/// vessels.
-constexpr float kFullColourScale = 1.5F;
+/// A photograph is small up to scale 1, and large from this scale on. In a small one, a JPEG's colour is too
+/// coarse to use, and thin vessels are barely resolved: they need this much less contrast.
+constexpr float kLargeScale = 1.5F, kSmallLenience = 0.08F;
 /// Contrast below this share of the brightness is rounding.
 constexpr float kFloatRounding = 1e-4F;
 /// A crop often lacks the widest vessels, so its scale is taken this much larger than its widths say.
@@ -63,6 +63,21 @@ float voxelSizeForPhotograph(float scale, Index3 imageSize, Method method) {
   const float least = std::clamp(std::sqrt(static_cast<float>(voxelCount(imageSize)) / kMostEnlargedPixels),
                                  1 / kMostEnlargement, 1.0F);
   return std::abs(size - 1) < kLeastResampling ? 1 : std::max(size, least);
+}
+
+float largenessOf(float scale) {
+  return std::clamp((scale - 1) / (kLargeScale - 1), 0.0F, 1.0F);
+}
+
+void adaptPruning(const Survey& survey, Plan& plan) {
+  TubeSegmentationOptions& segment = plan.stages.segment;
+  segment.keepContrast *=
+      1 + kNoiseCaution * std::max(0.0F, 1 - std::abs(survey.probe.brightness) / kNoisePolarity);
+  if (survey.fieldDiameter > 0) {
+    segment.keepContrast *= 1 - kSmallLenience * (1 - largenessOf(plan.scale));
+  } else {
+    segment.groupCost *= kCropGroupShare;
+  }
 }
 
 void applyChoices(const JobOptions& options, Plan& plan) {
@@ -128,19 +143,15 @@ Plan planJob(const Pixels& image, const Survey& survey, const JobOptions& option
   if (!inVolume) {
     const float greyStep = image.type == SampleType::Float32 || image.type == SampleType::Float64 ? 0 : 1;
     plan.stages.contrast.greyStep = greyStep;
+    plan.isBlank = options.maxRadius == 0 && survey.probe.light > 0 &&
+                   survey.probe.strongest < std::max(greyStep, kFloatRounding * survey.probe.light);
     if (options.method == Method::Tubes) {
-      plan.stages.segment.groupCost *= survey.fieldDiameter > 0 ? 1 : kCropGroupShare;
-      plan.stages.segment.keepContrast *=
-          1 + kNoiseCaution * std::max(0.0F, 1 - std::abs(survey.probe.brightness) / kNoisePolarity);
+      adaptPruning(survey, plan);
     }
-    plan.isBlank = options.maxRadius == 0 &&
-                   survey.probe.strongest < std::max(greyStep, kFloatRounding * survey.probe.light) &&
-                   survey.probe.light > 0;
   }
   applyChoices(options, plan);
   if (options.method == Method::Tubes && survey.isReddish && plan.polarity == Polarity::Dark && !inVolume) {
-    plan.redShare = static_cast<float>(plan.stages.colour.redShare) *
-                    std::clamp((plan.scale - 1) / (kFullColourScale - 1), 0.0F, 1.0F);
+    plan.redShare = static_cast<float>(plan.stages.colour.redShare) * largenessOf(plan.scale);
   }
   return plan;
 }
