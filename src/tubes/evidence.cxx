@@ -13,8 +13,9 @@ namespace {
 
 /// The radius, in a level's voxels, of the tubes that it responds to most.
 constexpr float kLevelRadius = 1.53F;
-/// A level has at most one birth site in each block of this side.
-constexpr int kSiteBlock = 3;
+/// A level has at most one birth site in each block of this side. A volume's levels from this one on have a
+/// site in each voxel of a crest: a whole trunk may lie in one block, beside something stronger.
+constexpr int kSiteBlock = 3, kFirstDenseLevel = 2;
 constexpr int kMostRepeatedLevel = 3;
 /// The finer level's blur and the reduction leave this share of a level's smoothing to be added.
 constexpr float kAddedBlur = 0.7F;
@@ -58,19 +59,19 @@ void limitNoise(const FloatImage& noise, FloatView finestNoise, const TubeNetwor
 
 /// The strongest voxel of each block, where it stands out from the noise and lies on a crest.
 std::vector<BirthSite> findBirthSites(const RidgeMap& map, FloatView noise, FloatView smoothed,
-                                      float threshold, const Execution& execution) {
+                                      float threshold, int block, const Execution& execution) {
   const Index3 size = map.strength.size;
   const Vec3 spacing = map.strength.spacing;
   const float voxel = meanSpacing(size, spacing);
   const std::vector<Vec3> directions = ridgeDirections(isVolume(size));
-  const Index3 blockRow{size.x, kSiteBlock, kSiteBlock};
+  const Index3 blockRow{size.x, block, block};
   std::vector<std::vector<BirthSite>> rows(voxelCount(blockCounts(size, blockRow)));
   parallelFor(execution, static_cast<std::int64_t>(rows.size()), [&](std::int64_t number) {
     const Region row = blockAt(number, size, blockRow);
-    for (int x = 0; x < size.x; x += kSiteBlock) {
+    for (int x = 0; x < size.x; x += block) {
       Index3 best{x, row.start.y, row.start.z};
       float strength = 0;
-      forEachVoxel({best, {std::min(kSiteBlock, size.x - x), row.size.y, row.size.z}}, [&](Index3 at) {
+      forEachVoxel({best, {std::min(block, size.x - x), row.size.y, row.size.z}}, [&](Index3 at) {
         if (map.strength(at.x, at.y, at.z) > strength) {
           strength = map.strength(at.x, at.y, at.z);
           best = at;
@@ -122,9 +123,10 @@ Evidence::Evidence(FloatView image, MaskView mask, const TubeNetworkOptions& opt
       limitNoise(noise, levels_[0].noise, options);
     }
     const auto sites =
-        findBirthSites(map, noise, smoothed, static_cast<float>(options.birthThreshold), execution);
+        findBirthSites(map, noise, smoothed, static_cast<float>(options.birthThreshold),
+                       isVolume(image.size) && level >= kFirstDenseLevel ? 1 : kSiteBlock, execution);
     // A wide tube in a volume has few sites and many ways to miss, so each site counts several times.
-    const int repeats = isVolume(image.size) ? 1 << 2 * std::min(level, kMostRepeatedLevel) : 1;
+    const int repeats = isVolume(image.size) && level > 0 ? 2 << std::min(level, kMostRepeatedLevel) : 1;
     for (const BirthSite& site : sites) {
       sites_.insert(sites_.end(), allows(site.position) ? repeats : 0, site);
     }
