@@ -47,12 +47,11 @@ class Runner:
     def __init__(self, build: Path, data: Path | None, scratch: Path) -> None:
         self.build, self.data, self.scratch = build, data, scratch
         self.output = scratch / "output"
-        self.costs: dict[Case, Cost] = {}
 
     def cost(self, case: Case) -> Cost:
-        if case not in self.costs:
-            self.costs[case] = getattr(self, case.way)(case)
-        return self.costs[case]
+        """Measured anew for each row: a machine's speed drifts, so both sides must run one after the other."""
+        cost: Cost = getattr(self, case.way)(case)
+        return cost
 
     def file(self, case: Case) -> Path:
         path = self.scratch / case.input
