@@ -49,7 +49,7 @@ class Runner:
         self.output = scratch / "output"
 
     def cost(self, case: Case) -> Cost:
-        """Measured anew for each row: a machine's speed drifts, so both sides must run one after the other."""
+        """Measured anew for each row, as a machine's speed drifts."""
         cost: Cost = getattr(self, case.way)(case)
         return cost
 
