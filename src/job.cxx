@@ -2,6 +2,7 @@
 
 #include "numerics/grid.h"
 #include "numerics/resample.h"
+#include "overrides.h"
 #include "preparation.h"
 #include "tubes/lines.h"
 #include "vesseltubes/network/optic_disc.h"
@@ -143,10 +144,7 @@ JobResult Job::run(const Pixels& image, MaskView givenField, const JobOptions& o
   kept.run.clear();
   kept.history.clear();
 
-  StageOptions first;
-  for (const auto& [name, value] : options.overrides) {
-    setParameter(first, name, value);
-  }
+  const StageOptions first = withOverrides({}, options);
   const Mask& field = kept.get("field", kept.field, parametersOf(first, {"field."}), [&] {
     Mask found = givenField.empty() ? findFieldOfView(image, first.field, execution.part(0, 0.03F))
                                     : resampleMask(givenField, image.size, execution);

@@ -3,6 +3,7 @@
 #include "enhance/choroid.h"
 #include "numerics/grid.h"
 #include "numerics/resample.h"
+#include "overrides.h"
 
 namespace vesseltubes {
 namespace {
@@ -94,9 +95,7 @@ void applyChoices(const JobOptions& options, Plan& plan) {
     stages.tubes.minRadius = std::max(options.minRadius / plan.voxelSize, stages.tubes.minRadius);
     stages.tubes.maxRadius = greatest;
   }
-  for (const auto& [name, value] : options.overrides) {
-    setParameter(stages, name, value);
-  }
+  stages = withOverrides(stages, options);
 }
 
 }  // namespace

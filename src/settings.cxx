@@ -1,5 +1,7 @@
 #include "vesseltubes/settings.h"
 
+#include "overrides.h"
+
 namespace vesseltubes {
 namespace {
 
@@ -116,10 +118,7 @@ void checkJobOptions(const JobOptions& options) {
     detail::requireInRange("the disc's radius", options.disc->radius, 1e-6, 1e6, false);
     detail::requireInRange("the disc's distance from the origin", norm(options.disc->centre), 0, 1e7, false);
   }
-  StageOptions stages;
-  for (const auto& [name, value] : options.overrides) {
-    setParameter(stages, name, value);
-  }
+  withOverrides({}, options);
 }
 
 }  // namespace vesseltubes

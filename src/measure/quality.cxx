@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "network/curves.h"
+#include "numerics/quantiles.h"
 
 namespace vesseltubes {
 namespace {
@@ -66,12 +67,6 @@ class Sampler {
   std::vector<float> row_;
 };
 
-double quantile(std::vector<float>& values, double share) {
-  const auto at = values.begin() + static_cast<std::ptrdiff_t>(share * (values.size() - 1));
-  std::nth_element(values.begin(), at, values.end());
-  return *at;
-}
-
 /// White, for the least usual bit depth that holds the brightest value: files seldom fill their sample type.
 double whiteLevel(SampleType type, double brightest) {
   // Processing can push values a little past white.
@@ -112,10 +107,10 @@ FieldStatistics fieldStatistics(const Pixels& photograph, Sampler& sampler, floa
   // The mean of the lower 90% leaves out vessels; for a normal law it is 0.657 sigma.
   const auto kept = twists.begin() + static_cast<std::ptrdiff_t>(std::ceil(0.9 * twists.size()));
   std::sort(twists.begin(), twists.end());
-  return {
-      static_cast<double>(levels.size()) * step * step,
-      std::max(0.0, quantile(levels, kExposureQuantile)) / whiteLevel(photograph.type, quantile(levels, 1)),
-      std::accumulate(twists.begin(), kept, 0.0) / (kept - twists.begin()) / 0.657};
+  return {static_cast<double>(levels.size()) * step * step,
+          std::max<double>(0, quantileOf(levels, kExposureQuantile)) /
+              whiteLevel(photograph.type, quantileOf(levels, 1)),
+          std::accumulate(twists.begin(), kept, 0.0) / (kept - twists.begin()) / 0.657};
 }
 
 struct VesselStatistics {
